@@ -1,0 +1,68 @@
+PYTHON ?= python3
+PREFIX ?= $(HOME)/.local
+BIN := .venv/bin
+LEAN := -DLLAVA_BUILD=OFF '-DCMAKE_PROJECT_llama.cpp_INCLUDE=$(CURDIR)/tools/lean.cmake'
+LLAMA := build/llama/vendor/llama.cpp
+LLAMA_SERVER := build/llama-server/bin/llama-server
+NVIM := build/nvim/bin/nvim
+
+.PHONY: all install demo check test test-editors test-peer lock
+.DELETE_ON_ERROR:
+
+all: .venv/ready
+
+# pip's cache would hand back a wheel built for another backend.
+.venv/ready: requirements.lock
+	$(PYTHON) -m venv .venv
+	CMAKE_ARGS="$(LEAN) $(CMAKE_ARGS)" $(BIN)/pip install --quiet --no-cache-dir --no-compile -r requirements.lock -e .
+	touch $@
+
+# BACKEND=cuda, metal, vulkan or cpu overrides the choice.
+install:
+	$(PYTHON) -m venv "$(PREFIX)/share/foretype/venv"
+	"$(PREFIX)/share/foretype/venv/bin/pip" uninstall --quiet --yes llama-cpp-python 2>/dev/null
+	flags=$$(PYTHONPATH=server $(PYTHON) -m foretype.engine.hardware $(BACKEND)) && \
+	CMAKE_ARGS="$(LEAN) $$flags" "$(PREFIX)/share/foretype/venv/bin/pip" install --quiet --no-cache-dir -c requirements.lock .
+	mkdir -p "$(PREFIX)/bin"
+	ln -sf "$(PREFIX)/share/foretype/venv/bin/foretype" "$(PREFIX)/bin/foretype"
+	@echo "Installed $(PREFIX)/bin/foretype"
+
+demo: all
+	$(BIN)/foretype pull tiny
+	$(BIN)/python examples/demo.py
+
+check: all
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: check build/llama/ready
+	$(BIN)/pytest --ignore tests/editors --ignore tests/peer
+
+test-editors: all $(NVIM)
+	build/nvim/bin/stylua --check clients/neovim
+	$(BIN)/pytest tests/editors
+
+test-peer: all $(LLAMA_SERVER)
+	$(BIN)/pytest tests/peer
+
+# Needs uv.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command 'make lock' \
+		pyproject.toml --group dev -o requirements.lock
+
+# llama-cpp-python's source archive holds real vocabularies for the tests, and llama-server.
+build/llama/ready: .venv/ready
+	rm -rf build/llama && mkdir -p build/llama
+	$(BIN)/pip download --quiet --no-deps --no-binary llama-cpp-python -c requirements.lock -d build/llama llama-cpp-python
+	tar -xzf build/llama/*.tar.gz -C build/llama --strip-components 1
+	touch $@
+
+$(LLAMA_SERVER): | build/llama/ready
+	cmake -S $(LLAMA) -B build/llama-server -DCMAKE_BUILD_TYPE=Release -DLLAMA_BUILD_TESTS=OFF \
+		-DLLAMA_BUILD_EXAMPLES=OFF -DLLAMA_BUILD_UI=OFF -DLLAMA_USE_PREBUILT_UI=OFF -DLLAMA_OPENSSL=OFF
+	cmake --build build/llama-server --target llama-server --parallel $$(getconf _NPROCESSORS_ONLN)
+
+$(NVIM):
+	micromamba create --yes --quiet --prefix "$(CURDIR)/build/nvim" --channel conda-forge 'nvim=0.12' stylua

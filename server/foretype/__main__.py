@@ -1,0 +1,5 @@
+import sys
+
+from foretype.cli import main
+
+sys.exit(main())

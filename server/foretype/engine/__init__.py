@@ -1,0 +1,1 @@
+"""The model, behind the small interface in `interface.py`."""

@@ -1,0 +1,58 @@
+"""What a model's name stands for."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from foretype.engine.interface import EngineError
+
+
+@dataclass(frozen=True)
+class HubModel:
+    repository: str
+    file: str
+    revision: str | None = None
+    # Set where the repository has no GGUF: the files that `file` is made from.
+    sources: tuple[str, ...] = ()
+
+    @property
+    def folder(self) -> Path:
+        return platformdirs.user_cache_path("foretype", appauthor=False) / "models" / self.repository
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.file
+
+
+CATALOGUE = {
+    "tiny": HubModel(
+        "HuggingFaceTB/SmolLM2-135M-Instruct",
+        "smollm2-135m-instruct-q8_0.gguf",
+        revision="12fd25f77366fa6b3b4b768ec3050bf629380bac",
+        sources=("config.json", "tokenizer.json", "model.safetensors"),
+    ),
+    **{
+        size: HubModel(f"ggml-org/Qwen2.5-Coder-{size.upper()}-Q8_0-GGUF", f"qwen2.5-coder-{size}-q8_0.gguf")
+        for size in ("0.5b", "1.5b", "7b")
+    },
+}
+_HUB_FILE = re.compile(r"(\w[\w.-]*/\w[\w.-]*)/((?:\w[\w.-]*/)*\w[\w.+-]*\.gguf)")
+
+
+def look_up(name: str, *, on_gpu: bool) -> HubModel | Path:
+    if name == "auto":
+        return CATALOGUE["1.5b" if on_gpu else "0.5b"]
+    if name.lower() in CATALOGUE:
+        return CATALOGUE[name.lower()]
+    path = Path(name).expanduser()
+    if path.is_file():
+        return path.absolute()
+    # A name that begins with a folder that is here is a mistyped path, and is not sent to the hub.
+    if (match := _HUB_FILE.fullmatch(name)) and not Path(path.parts[0]).is_dir():
+        return HubModel(match[1], match[2])
+    raise EngineError(
+        f"There is no model or file named {name}. Use one of auto, {', '.join(CATALOGUE)}, "
+        "the path of a .gguf file, or owner/repo/file.gguf on huggingface.co."
+    )

@@ -1,0 +1,63 @@
+"""What the rest of Foretype may ask of a model."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Protocol
+
+from foretype.engine.vocabulary import Vocabulary
+
+# Numbers are marker tokens. Strings are only ever text, whatever they spell.
+Prompt = tuple[int | str, ...]
+
+
+class EngineError(Exception):
+    """The model cannot be used. The message names the cause and the next step."""
+
+
+class Ending(Enum):
+    BREAK = "line break"
+    END = "end of text"
+    UNSURE = "low confidence"
+    ENDLESS = "no end in sight"
+
+
+@dataclass(frozen=True)
+class Line:
+    """What the model wrote from the end of a prompt, up to a line break."""
+
+    text: str
+    ending: Ending
+    # What it would have written next, when it stopped for low confidence.
+    doubted: str = ""
+    # The probability that it gave to the characters that healing took back.
+    agreement: float = 1.0
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A step on the way to a loaded model. A download counts bytes; other steps have no total."""
+
+    step: str
+    done: int = 0
+    total: int = 0
+
+
+@dataclass(frozen=True)
+class Description:
+    path: str
+    device: str
+    # The most tokens that a prompt and its continuation may hold together.
+    window: int
+    vocabulary: Vocabulary
+    # What the user should be told, once.
+    notices: tuple[str, ...] = ()
+
+
+class Engine(Protocol):
+    def describe(self) -> Description: ...
+
+    async def generate(self, prompt: Prompt, confidence: float) -> Line:
+        """Finish the prompt's last line, stopping where its probability falls under `confidence`.
+
+        Cancelling the caller stops the model's work.
+        """

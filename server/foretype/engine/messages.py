@@ -1,0 +1,62 @@
+"""What passes between an engine's client and its worker: MessagePack, each message behind its length."""
+
+from msgspec import Struct, msgpack
+
+from foretype.engine.interface import Description, Line, Progress, Prompt
+from foretype.settings import Settings
+
+HEADER_BYTES = 4
+# Room in the window for what is typed and written after a prompt is chosen.
+_HEADROOM = 1024
+
+
+class Load(Struct, tag=True, frozen=True):
+    """The first message: every setting that needs a new worker when it changes."""
+
+    model: str
+    gpu_layers: int
+    threads: int
+    window: int
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> "Load":
+        window = max(settings.prompt_tokens, 1024) + _HEADROOM
+        return cls(settings.model, settings.gpu_layers, settings.threads, window)
+
+
+class Generate(Struct, tag=True):
+    id: int
+    prompt: Prompt
+    confidence: float
+
+
+class Cancel(Struct, tag=True):
+    id: int
+
+
+class Loading(Struct, tag=True):
+    progress: Progress
+
+
+class Loaded(Struct, tag=True):
+    description: Description
+
+
+class Done(Struct, tag=True):
+    id: int
+    line: Line
+
+
+class Failed(Struct, tag=True):
+    """The last message."""
+
+    reason: str
+
+
+Request = Load | Generate | Cancel
+Reply = Loading | Loaded | Done | Failed
+
+
+def frame(message: Request | Reply) -> bytes:
+    body = msgpack.encode(message)
+    return len(body).to_bytes(HEADER_BYTES) + body

@@ -1,0 +1,1 @@
+"""The process that holds the model. Nothing outside it imports llama.cpp."""

@@ -1,0 +1,118 @@
+"""Opens a GGUF file with llama.cpp, with as many layers on the GPU as fit."""
+
+import ctypes
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import llama_cpp as llama
+import psutil
+
+from foretype.engine.interface import EngineError
+from foretype.engine.messages import Load
+from foretype.engine.worker.sequences import BATCH_TOKENS, SEQUENCES
+
+_LOG_ERROR = 4
+_errors: deque[str] = deque(maxlen=8)
+
+
+@llama.llama_log_callback  # type: ignore[untyped-decorator]
+def _keep_errors(level: int, text: bytes, _: object) -> None:
+    if level == _LOG_ERROR:
+        _errors.append(text.decode(errors="replace").strip())
+
+
+llama.llama_log_set(_keep_errors, ctypes.c_void_p())
+llama.llama_backend_init()
+
+
+@dataclass(frozen=True)
+class Opened:
+    model: llama.llama_model_p
+    context: llama.llama_context_p
+    window: int
+    gpu_layers: int
+
+
+def uses_gpu(load: Load) -> bool:
+    return load.gpu_layers != 0 and llama.llama_supports_gpu_offload()
+
+
+def open_model(path: Path, load: Load) -> Opened:
+    for gpu_layers in _gpu_layers_to_try(path, load):
+        if model := _open_file(path, n_gpu_layers=gpu_layers):
+            window = min(load.window, llama.llama_model_n_ctx_train(model) or load.window)
+            if context := llama.llama_init_from_model(model, _context_parameters(load, window, gpu_layers)):
+                return Opened(model, context, window, gpu_layers)
+            llama.llama_model_free(model)
+    raise _unreadable(path)
+
+
+def open_vocabulary(path: Path) -> llama.llama_model_p:
+    if model := _open_file(path, vocab_only=True):
+        return model
+    raise _unreadable(path)
+
+
+def metadata(model: llama.llama_model_p, key: str) -> str:
+    value = ctypes.create_string_buffer(256)
+    llama.llama_model_meta_val_str(model, key.encode(), value, len(value))
+    return value.value.decode(errors="replace")
+
+
+def _gpu_layers_to_try(path: Path, load: Load) -> Iterator[int]:
+    """llama.cpp says that layers do not fit only by failing to allocate them."""
+    if uses_gpu(load):
+        yield load.gpu_layers
+        header = open_vocabulary(path)
+        layers = int(metadata(header, metadata(header, "general.architecture") + ".block_count") or 0)
+        llama.llama_model_free(header)
+        if load.gpu_layers > 0:
+            layers = min(layers, load.gpu_layers)
+        while (layers := layers * 3 // 4) >= 4:
+            yield layers
+    yield 0
+
+
+def _open_file(path: Path, **options: Any) -> llama.llama_model_p | None:
+    parameters = llama.llama_model_default_params()
+    for name, value in options.items():
+        setattr(parameters, name, value)
+    # SentencePiece models would put a space before every part of a prompt. The formats add the ones they need.
+    overrides = (llama.llama_model_kv_override * 2)()
+    overrides[0].tag = llama.LLAMA_KV_OVERRIDE_TYPE_BOOL
+    overrides[0].key = b"tokenizer.ggml.add_space_prefix"
+    overrides[0].value.val_bool = False
+    parameters.kv_overrides = overrides
+    _errors.clear()
+    return llama.llama_model_load_from_file(bytes(path), parameters)
+
+
+def _context_parameters(load: Load, window: int, gpu_layers: int) -> llama.llama_context_params:
+    parameters = llama.llama_context_default_params()
+    parameters.n_ctx = window * SEQUENCES
+    parameters.n_seq_max = SEQUENCES
+    parameters.kv_unified = True
+    parameters.n_batch = parameters.n_ubatch = BATCH_TOKENS
+    parameters.n_threads = parameters.n_threads_batch = load.threads or _default_threads()
+    parameters.op_offload = gpu_layers != 0
+    # A sliding-window model can roll back only if it keeps what has slid out.
+    parameters.swa_full = True
+    return parameters
+
+
+def _default_threads() -> int:
+    """llama.cpp's threads wait for each other, so two on one core, or on a core we may not use, slow it down."""
+    process = psutil.Process()
+    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else 8
+    return min(psutil.cpu_count(logical=False) or 4, allowed, 8)
+
+
+def _unreadable(path: Path) -> EngineError:
+    cause = _errors[0].split(": ", 1)[-1] if _errors else "llama.cpp gave no reason"
+    return EngineError(
+        f"Could not load {path}: {cause}.\n"
+        "If the file is damaged, delete it and download it again; if memory is short, choose a smaller model."
+    )

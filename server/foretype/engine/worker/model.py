@@ -1,0 +1,67 @@
+"""A loaded model: from its name to the lines that it writes."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import llama_cpp as llama
+
+from foretype.engine import hardware
+from foretype.engine.catalogue import look_up
+from foretype.engine.decoding import MAX_LINE_TOKENS, write_line
+from foretype.engine.healing import Lexicon
+from foretype.engine.interface import Description, Ending, Line, Progress, Prompt
+from foretype.engine.messages import Load
+from foretype.engine.worker.loading import Opened, open_model, uses_gpu
+from foretype.engine.worker.sequences import Sequences
+from foretype.engine.worker.tokenizer import Tokenizer
+
+
+class Model:
+    def __init__(self, load: Load, report: Callable[[Progress], None]) -> None:
+        path = _file(load, report)
+        report(Progress(f"Loading {path.name}"))
+        opened = open_model(path, load)
+        self.tokenizer = Tokenizer(opened.model)
+        vocabulary = self.tokenizer.vocabulary
+        self.sequences = Sequences(opened.model, opened.context, len(vocabulary.texts))
+        self._lexicon = Lexicon(vocabulary.texts)
+        self.description = Description(
+            str(path), _device(opened), opened.window, vocabulary, tuple(_notices(load, opened))
+        )
+
+    def generate(self, prompt: Prompt, confidence: float, stop: Callable[[], bool]) -> Line:
+        settled, taken_back = self.tokenizer.tokens(prompt)
+        if len(settled) + max(len(taken_back), MAX_LINE_TOKENS) > self.description.window:
+            return Line("", Ending.ENDLESS)
+        predict = partial(self.sequences.predict, settled=len(settled), stop=stop)
+        return write_line(predict, self._lexicon, settled, taken_back, confidence)
+
+
+def _file(load: Load, report: Callable[[Progress], None]) -> Path:
+    model = look_up(load.model, on_gpu=uses_gpu(load))
+    if isinstance(model, Path):
+        return model
+    if not model.path.exists():
+        # The hub's client takes longer to import than a model takes to load.
+        from foretype.engine.download import download
+
+        download(model, report)
+    return model.path
+
+
+def _device(opened: Opened) -> str:
+    layers = llama.llama_model_n_layer(opened.model)
+    if 0 < opened.gpu_layers < layers:
+        return f"GPU ({opened.gpu_layers} of {layers} layers)"
+    return "GPU" if opened.gpu_layers else "CPU"
+
+
+def _notices(load: Load, opened: Opened) -> Iterator[str]:
+    if uses_gpu(load) and opened.gpu_layers != load.gpu_layers:
+        yield (
+            f"The model does not fit in the GPU's free memory, so it runs on: {_device(opened)}. "
+            "Close other programs that use the GPU, or choose a smaller model."
+        )
+    elif load.gpu_layers and not uses_gpu(load) and (backend := hardware.gpu_backend()):
+        yield hardware.unused_gpu_notice(backend)

@@ -1,0 +1,1 @@
+"""What Foretype knows about programming languages."""

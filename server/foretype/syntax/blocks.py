@@ -1,0 +1,116 @@
+"""Finds the empty block around a line, and where a body that is written for it ends.
+
+Indentation proposes a block and tree-sitter confirms it. Where half-typed code gives no usable tree,
+indentation decides alone.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from tree_sitter import Node
+
+from foretype.syntax.brackets import balance
+from foretype.syntax.grammars import Grammar
+from foretype.syntax.indentation import closer, depth, first_filled, indent, leaves_block
+from foretype.syntax.languages import Language
+
+_LINES_PARSED = 80
+_LONGEST_HEADER = 20
+_HEADER = re.compile(
+    r"([{:=|]|[-=]>|\b(do|then|else|begin|repeat|where|of|is)|\bfunction\b.*\))\s*(\s(#|//|--).*)?$"
+    r"|^\s*(def|class|module|function|if|elsif|unless|while|until|for|rescue|ensure)\b[^;]*$"
+)
+_DOCSTRING = re.compile(r"""\A\s*[ru]?("{3}|'{3}).*?\1""", re.DOTALL)
+# Preprocessor lines, labels and cases, which some styles put level with the header.
+_LEVEL_WITH_HEADER = re.compile(r"\s*(#|case\b.*:|(?!else)\w+:\s*$)")
+
+
+@dataclass(frozen=True)
+class Block:
+    language: Language
+    header: str
+    # Whether its `}` or `end` is in the buffer already.
+    closed: bool
+
+    def holds(self, line: str, body: Sequence[str]) -> bool:
+        """Whether `line`, written after the lines of `body`, is still inside."""
+        if not line.strip() or depth(line) > depth(self.header):
+            return True
+        if self.header.rstrip().endswith("{") and _LEVEL_WITH_HEADER.match(line):
+            return True
+        return bool(balance("".join(f"{earlier}\n" for earlier in body), self.language).opened)
+
+    def closing_line(self, line: str) -> str:
+        """The part of `line`, the first outside the block, that the buffer needs in order to close it."""
+        if self.closed or not closer(line) or depth(line) != depth(self.header):
+            return ""
+        return closer(line) if balance(line, self.language).opened else line
+
+
+def block_under(language: Language, above: Sequence[str], below: Sequence[str]) -> Block | None:
+    """The empty block that the last line of `above` opens."""
+    if not _HEADER.search(above[-1][-200:]):
+        return None
+    return block_around(language, above, indent(above[-1]) + "    ", below)
+
+
+def block_around(language: Language, above: Sequence[str], inner: str, below: Sequence[str]) -> Block | None:
+    """The empty block that a line indented by `inner` would be in. Comments and a docstring do not fill one."""
+    shallower = (row for row in reversed(range(len(above))) if above[row].strip() and depth(above[row]) < depth(inner))
+    if (last := next(shallower, None)) is None or _has_statements(language, above[last + 1 :]):
+        return None
+    first = _statement_start(language, above, last)
+    following = first_filled(below)
+    if depth(following) > depth(above[first]):
+        return None
+    if language.grammar and _tree_rules_out(language.grammar, above[: last + 1], first, inner, below):
+        return None
+    closed = depth(following) == depth(above[first]) and leaves_block(following)
+    return Block(language, indent(above[first]) + above[last].lstrip(), closed)
+
+
+def _has_statements(language: Language, lines: Sequence[str]) -> bool:
+    code = _DOCSTRING.sub("", "\n".join(lines)).split("\n")
+    return any(line.strip() and not line.lstrip().startswith(language.comment.start) for line in code)
+
+
+def _statement_start(language: Language, lines: Sequence[str], last: int) -> int:
+    """A header can run over several lines inside its brackets."""
+    for row in range(last, max(last - _LONGEST_HEADER, -1), -1):
+        if not any(mark.text in ")]" for mark in balance("\n".join(lines[row : last + 1]), language).closed):
+            return row
+    return last
+
+
+def _tree_rules_out(grammar: Grammar, above: Sequence[str], first: int, inner: str, below: Sequence[str]) -> bool:
+    """Whether the header opens no block after all: it may be in a string, or open a literal or a call."""
+    reach = range(first, max(first - _LINES_PARSED, -1), -1)
+    top = next((row for row in reach if _starts_a_definition(above[row])), reach[-1])
+    header_start = sum(len(line.encode()) + 1 for line in above[top:first])
+    before = "\n".join(above[top:]).encode()
+    after = list(takewhile(lambda line: not _starts_a_definition(line), below[:_LINES_PARSED]))
+    for missing in ("", *grammar.closers):
+        root = grammar.parse("\n".join((before.decode(), inner + grammar.filler, missing, *after, "")).encode())
+        node = _node_around(root, len(before), len(before) + 1 + len(inner) + len(grammar.filler))
+        opened_here = node.start_byte >= header_start or any(
+            not child.is_named and child.start_byte >= header_start and child.end_byte <= len(before)
+            for child in node.children
+        )
+        if opened_here and not node.has_error:
+            return node.type not in grammar.blocks.split()
+        if not root.has_error:
+            return True
+    return False
+
+
+def _starts_a_definition(line: str) -> bool:
+    return line[:1].isalpha() and not leaves_block(line)
+
+
+def _node_around(root: Node, start: int, end: int) -> Node:
+    node = root.descendant_for_byte_range(start, end) or root
+    while node.start_byte >= start and node.parent:
+        node = node.parent
+    return node

@@ -1,0 +1,109 @@
+"""Our copy of an open document, kept equal to the editor's."""
+
+import io
+import itertools
+from enum import Enum
+from typing import NamedTuple
+
+from foretype.syntax.languages import Language
+from foretype.workspace.paths import Location
+
+# A longer line is minified code or data: it gets no suggestions and is never context.
+MAX_LINE_LENGTH = 10_000
+
+_revisions = itertools.count()
+
+
+class Position(NamedTuple):
+    """Both count from 0, and the column is in the units of an `Encoding`."""
+
+    line: int
+    column: int
+
+
+class Encoding(Enum):
+    UTF8 = "utf-8"
+    UTF16 = "utf-16"
+    UTF32 = "utf-32"
+
+    def units(self, text: str) -> int:
+        if self is Encoding.UTF32 or text.isascii():
+            return len(text)
+        if self is Encoding.UTF8:
+            return len(text.encode("utf-8", "surrogatepass"))
+        return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+    def characters(self, line: str, units: int) -> int:
+        """How many whole characters of `line` lie within its first `units` units."""
+        low, high = 0, min(units, len(line))
+        if self.units(line[:high]) <= units:
+            return high
+        while high - low > 1:
+            middle = (low + high) // 2
+            if (size := self.units(line[low:middle])) <= units:
+                low, units = middle, units - size
+            else:
+                high = middle
+        return low
+
+
+class Document:
+    def __init__(self, location: Location, language: Language, text: str) -> None:
+        self.location = location
+        self.language = language
+        self.replace_all(text)
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    @property
+    def text(self) -> str:
+        return "".join(self._lines)
+
+    @property
+    def line_ending(self) -> str:
+        return self._lines[0][len(self.line(0)) :] or "\n"
+
+    def line(self, number: int) -> str:
+        """As the editor has it, without its ending."""
+        return self._lines[number].rstrip("\r\n")
+
+    def lines(self, start: int, stop: int) -> list[str]:
+        """As a prompt should have them. See `clean`."""
+        return [clean(line.rstrip("\r\n")) for line in self._lines[start:stop]]
+
+    def replace_all(self, text: str) -> None:
+        self._lines = _split(text)
+        # Unique across documents, so one number stands for one text.
+        self.revision = next(_revisions)
+
+    def replace(self, start: Position, end: Position, text: str, encoding: Encoding) -> None:
+        (first, left), (last, right) = sorted((self._locate(start, encoding), self._locate(end, encoding)))
+        changed = self._lines[first][:left] + text + self._lines[last][right:]
+        if first and changed.startswith("\n") and self._lines[first - 1].endswith("\r"):
+            first -= 1
+            changed = self._lines[first] + changed
+        lines = _split(changed)
+        self._lines[first : last + 1] = lines if last == len(self) - 1 else lines[:-1]
+        self.revision = next(_revisions)
+
+    def _locate(self, position: Position, encoding: Encoding) -> tuple[int, int]:
+        """As LSP has it, a position past an end means that end."""
+        if position.line >= len(self):
+            return len(self) - 1, len(self._lines[-1])
+        return position.line, encoding.characters(self.line(position.line), position.column)
+
+
+def clean(text: str) -> str:
+    """Without a byte order mark, and with `?` for each lone surrogate, which has no UTF-8."""
+    return text if text.isascii() else text.removeprefix("\ufeff").encode(errors="replace").decode()
+
+
+def is_readable(line: str) -> bool:
+    return len(line) <= MAX_LINE_LENGTH and "\0" not in line
+
+
+def _split(text: str) -> list[str]:
+    """Lines with their endings, then what follows the last ending. `str.splitlines` also splits at form feeds."""
+    lines = io.StringIO(text, newline="").readlines()
+    return lines if text and text[-1] not in "\r\n" else [*lines, ""]

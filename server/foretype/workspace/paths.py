@@ -1,0 +1,70 @@
+"""From a document's URI to its name in a prompt, and to what may be done with its text."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+from foretype.workspace.privacy import is_secret
+
+_DRIVE = re.compile(r"^/([A-Za-z]):")
+
+
+@dataclass(frozen=True)
+class Location:
+    uri: str
+    # Relative to the project's folder; the name alone outside any; empty for a buffer with no name.
+    path: str
+    project: str
+    secret: bool
+    # A link whose target is outside the project. It can be typed in, but is no other file's context.
+    foreign: bool
+
+
+def locate(uri: str, language_id: str, folder_uris: Iterable[str]) -> Location:
+    path = _path(uri)
+    target = _target(path) if uri.startswith("file:") and path.name else path
+    secret = language_id == "dotenv" or is_secret(path) or is_secret(target)
+    folders = [_path(folder) for folder in folder_uris]
+    owners = [folder for folder in folders if path.is_relative_to(folder) and path != folder]
+    if not owners:
+        unsaved = uri.startswith("untitled:") and not path.suffix
+        return Location(uri, "" if unsaved else _printable(path.name), "", secret, foreign=False)
+    owner = max(owners, key=lambda folder: len(folder.parts))
+    foreign = target != path and not any(target.is_relative_to(_target(folder)) for folder in folders)
+    return Location(uri, _printable(str(path.relative_to(owner))), _printable(owner.name), secret, foreign)
+
+
+def _path(uri: str) -> PurePosixPath:
+    parts = urlsplit(uri)
+    path = unquote(parts.path)
+    if parts.scheme == "file" and parts.netloc not in ("", "localhost"):
+        path = f"//{parts.netloc}{path}"
+    return _normal(posixpath.normpath(path) if path else "")
+
+
+def _normal(path: str) -> PurePosixPath:
+    # Editors disagree on the case of a drive's letter, even with themselves.
+    return PurePosixPath(_DRIVE.sub(lambda drive: f"/{drive[1].lower()}:", path.replace("\0", "")))
+
+
+def _target(path: PurePosixPath) -> PurePosixPath:
+    if os.name != "nt":
+        return PurePosixPath(os.path.realpath(path))
+    real = os.path.realpath(_DRIVE.sub(r"\1:", str(path))).replace("\\", "/")
+    return _normal(real if real.startswith("/") else f"/{real}")
+
+
+def _printable(name: str) -> str:
+    """A line break in a name would end the comment or the header that holds it."""
+    return "".join(character if character.isprintable() else " " for character in name)
+
+
+def project_folder(file: Path) -> Path:
+    """For commands, which have no editor to say: the file's repository, else the working directory, else its own."""
+    parents = Path(os.path.normpath(file.absolute())).parents
+    repositories = (folder for folder in parents if (folder / ".git").exists())
+    return next(repositories, Path.cwd() if Path.cwd() in parents else parents[0])

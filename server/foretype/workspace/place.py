@@ -1,0 +1,51 @@
+"""The text around a cursor, copied so that a request's input cannot change under it."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+
+from foretype.syntax.languages import Language
+from foretype.workspace.document import Document, Encoding, Position, clean, is_readable
+from foretype.workspace.paths import Location
+
+
+@dataclass(frozen=True)
+class Place:
+    location: Location
+    language: Language
+    line: int
+    # Whole lines, as far as the reach asked for; then the two halves of the cursor's line.
+    above: tuple[str, ...]
+    below: tuple[str, ...]
+    before: str
+    after: str
+
+    @property
+    def top(self) -> int:
+        """The number of the first line of `above`."""
+        return self.line - len(self.above)
+
+    def text_from(self, line: int) -> str:
+        """From the start of that line to the cursor."""
+        return "\n".join((*self.above[max(line - self.top, 0) :], self.before))
+
+
+def place_in(document: Document, position: Position, encoding: Encoding, reach: int) -> Place | None:
+    if position.line >= len(document) or not is_readable(line := document.line(position.line)):
+        return None
+    if position.column > encoding.units(line):
+        return None
+    column = encoding.characters(line, position.column)
+    above = document.lines(max(position.line - reach, 0), position.line)
+    below = document.lines(position.line + 1, position.line + 1 + reach)
+    # Whether the file ends in a line break makes no difference.
+    while below and not below[-1]:
+        below.pop()
+    return Place(
+        document.location,
+        document.language,
+        position.line,
+        above=tuple(takewhile(is_readable, reversed(above)))[::-1],
+        below=tuple(takewhile(is_readable, below)),
+        before=clean(line[:column]),
+        after=clean(line[column:]),
+    )

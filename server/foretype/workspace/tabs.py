@@ -1,0 +1,55 @@
+"""The documents that are open, in the order that the user last used them."""
+
+from collections import OrderedDict
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from foretype.syntax.languages import identify
+from foretype.workspace.document import Document, Encoding, Position
+from foretype.workspace.paths import locate
+from foretype.workspace.place import Place, place_in
+
+MAX_NEIGHBOURS = 20
+
+
+class Workspace:
+    def __init__(self, folder_uris: Iterable[str] = (), encoding: Encoding = Encoding.UTF32) -> None:
+        self.encoding = encoding
+        self._folders = set(folder_uris)
+        self._tabs: OrderedDict[str, Document] = OrderedDict()
+
+    def change_folders(self, added: Iterable[str], removed: Iterable[str]) -> None:
+        self._folders = (self._folders - set(removed)) | set(added)
+        for uri, document in list(self._tabs.items()):
+            self.open(uri, document.language.name, document.text)
+
+    def open(self, uri: str, language_id: str, text: str) -> None:
+        """A secret file's text is dropped here, so nothing later can leak it."""
+        self.close(uri)
+        location = locate(uri, language_id, self._folders)
+        if not location.secret:
+            self._tabs[uri] = Document(location, identify(language_id, location.path), text)
+
+    def open_file(self, path: Path) -> str:
+        """Open a file from the disk as an editor would, and return its URI."""
+        self.open(uri := path.absolute().as_uri(), "", path.read_bytes().decode("utf-8-sig"))
+        return uri
+
+    def close(self, uri: str) -> None:
+        self._tabs.pop(uri, None)
+
+    def focus(self, uri: str) -> Document | None:
+        if uri in self._tabs:
+            self._tabs.move_to_end(uri)
+        return self._tabs.get(uri)
+
+    def place(self, uri: str, position: Position, reach: int) -> Place | None:
+        """None in a file that is secret or not open, past the end of the text, and in a minified line."""
+        document = self.focus(uri)
+        return place_in(document, position, self.encoding, reach) if document else None
+
+    def neighbours(self, uri: str) -> list[Document]:
+        """The other tabs that may be context for this one, the latest first."""
+        others = (tab for tab in reversed(self._tabs.values()) if tab.location.uri != uri and not tab.location.foreign)
+        return list(islice(others, MAX_NEIGHBOURS))

@@ -1,0 +1,1 @@
+"""The sources of wishes, one in each file. A source only proposes."""

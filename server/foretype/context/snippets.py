@@ -1,0 +1,122 @@
+"""Cuts a document into overlapping snippets, and scores them by Jaccard similarity."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foretype.syntax.indentation import depth
+from foretype.workspace.document import Document, is_readable
+
+# Words are hashed to this many numbers, so that a whole tab is scored by one lookup in a table.
+_HASHES = 1 << 21
+_WORD = re.compile(r"[^\W\d]\w+")
+_KEYWORDS = frozenset(
+    """an and as be bool break case class const continue def do elif else end false False fn for from func function
+    if import in int is it let new nil None not null of or private pub public return self static str string that
+    the then this to true True var void while with""".split()  # noqa: SIM905
+)
+_LINES_PER_STEP = 250
+
+Words = NDArray[np.int32]
+
+
+@dataclass(frozen=True)
+class Snippet:
+    document: Document
+    start: int
+    stop: int
+    score: float
+
+    @property
+    def code(self) -> str:
+        return "\n".join(self.document.lines(self.start, self.stop)).strip("\n") + "\n"
+
+
+def words(text: str) -> Words:
+    distinct = set(_WORD.findall(text)) - _KEYWORDS
+    return np.array([crc32(word.encode()) % _HASHES for word in distinct], np.int32)
+
+
+class Query:
+    def __init__(self, text: str) -> None:
+        hashes = words(text)
+        self.size = len(hashes)
+        self.table = np.zeros(_HASHES, np.bool_)
+        self.table[hashes] = True
+
+
+class Scan:
+    """The snippets of one revision of a document, found a step at a time so that a large file delays no key."""
+
+    def __init__(self, document: Document, max_lines: int, earlier: "Scan | None" = None) -> None:
+        self.key = (document.revision, max_lines)
+        self._document = document
+        # Words by the hash of a snippet's text, so that an edit costs only the snippets that it touches.
+        self._known: dict[int, Words] = earlier._known if earlier else {}
+        self._spans: list[tuple[int, int]] = []
+        self.done = False
+        self.steps = self._scan(max_lines)
+
+    def best(self, query: Query, count: int) -> Iterator[Snippet]:
+        """Up to `count` snippets that share words with the query and no lines with each other."""
+        if not self.done or not self._spans:
+            return
+        shared = np.add.reduceat(query.table.take(self._words), self._offsets, dtype=np.int32)
+        scores = shared / (self._sizes + query.size - shared)
+        for _ in range(count):
+            if not scores[best := int(scores.argmax())]:
+                return
+            start, stop = self._spans[best]
+            yield Snippet(self._document, start, stop, float(scores[best]))
+            scores[(self._starts < stop) & (self._stops > start)] = 0
+
+    def _scan(self, max_lines: int) -> Iterator[None]:
+        lines: list[str] = []
+        while len(lines) < len(self._document):
+            lines += (more := self._document.lines(len(lines), len(lines) + _LINES_PER_STEP * 4))
+            if not all(map(is_readable, more)):
+                self.done = True
+                return
+            yield
+        spans, keys, next_pause = [], [], _LINES_PER_STEP
+        for start, stop in cut(lines, max_lines):
+            text = "\n".join(lines[start:stop])
+            if (key := hash(text)) not in self._known:
+                self._known[key] = words(text)
+            if self._known[key].size:
+                spans.append((start, stop))
+                keys.append(key)
+            if start >= next_pause:
+                next_pause += _LINES_PER_STEP
+                yield
+        self._known = {key: self._known[key] for key in keys}
+        if spans:
+            self._words = np.concatenate([self._known[key] for key in keys])
+            self._sizes = np.array([self._known[key].size for key in keys])
+            self._offsets = self._sizes.cumsum() - self._sizes
+            self._starts, self._stops = np.array(spans).T
+        self._spans, self.done = spans, True
+
+
+def cut(lines: Sequence[str], max_lines: int) -> Iterator[tuple[int, int]]:
+    """Spans of at most `max_lines`. Each ends at its best boundary, and the next starts at one inside it."""
+
+    def boundary(low: int, high: int) -> int:
+        return min(range(high, low, -1), key=lambda row: _awkwardness(lines, row), default=high)
+
+    start = 0
+    while len(lines) - start > max_lines:
+        stop = boundary(start + max_lines // 2, start + max_lines)
+        yield start, stop
+        start = boundary(start + (stop - start) // 4, start + (3 * (stop - start) + 3) // 4)
+    yield start, len(lines)
+
+
+def _awkwardness(lines: Sequence[str], row: int) -> tuple[bool, bool, int]:
+    """A cut is best before a line that starts something, after a blank line, and least indented."""
+    line = lines[row]
+    return line.lstrip()[:1] in ")]}", bool(lines[row - 1].strip()), depth(line)

@@ -1,0 +1,48 @@
+"""Wishes for the file's own text, a few lines each, ranked by their distance from the cursor."""
+
+from collections.abc import Iterator
+
+from foretype.context.scene import Scene
+from foretype.prompt.wishes import Priority, Section, Wish
+
+# Wishes above the cursor start on multiples of this, so that prompts at nearby places start alike.
+_LINES = 4
+# The shares of the budget that outrank snippets.
+_NEAR_SHARE = 0.4
+_BELOW_SHARE = 0.2
+
+
+def wishes(scene: Scene) -> Iterator[Wish]:
+    yield from _above(scene)
+    if scene.format.reads_below:
+        yield from _below(scene)
+
+
+def _above(scene: Scene) -> Iterator[Wish]:
+    place, typed = scene.place, scene.place.before
+    while (spent := scene.count((typed,))) > scene.budget * 0.75:
+        typed = typed[len(typed) // 4 + 1 :]
+    yield scene.wish("cursor line", (typed,), Priority.CURSOR_LINE, Section.ABOVE, place.line)
+
+    stop = place.line
+    while stop > place.top and spent < scene.budget and typed == place.before:
+        start = max((stop - 1) // _LINES * _LINES, place.top)
+        text = "".join(f"{line}\n" for line in place.above[start - place.top : stop - place.top])
+        spent += (tokens := scene.count((text,)))
+        rank = Priority.NEAR_ABOVE if spent <= scene.budget * _NEAR_SHARE else Priority.FAR_ABOVE
+        priority = rank + 1 / (place.line - start + 1)
+        yield Wish(f"lines {start + 1}-{stop}", (text,), tokens, priority, (Section.ABOVE, start))
+        stop = start
+
+
+def _below(scene: Scene) -> Iterator[Wish]:
+    place, spent = scene.place, 0
+    for offset in range(0, len(place.below), _LINES // 2):
+        lines = place.below[offset : offset + _LINES // 2]
+        last = place.line + offset + len(lines)
+        text = "".join(f"{line}\n" for line in lines)
+        label = f"lines {place.line + offset + 2}-{last + 1}"
+        wish = scene.wish(label, (text,), Priority.BELOW + 1 / (offset + 2), Section.BELOW, last)
+        if (spent := spent + wish.tokens) > scene.budget * _BELOW_SHARE:
+            return
+        yield wish

@@ -1,0 +1,54 @@
+"""Pieces of text that would like to be in the prompt, and which of them get in."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from operator import attrgetter
+
+from foretype.engine.interface import Prompt
+
+
+class Section(IntEnum):
+    """In document order."""
+
+    LANGUAGE = auto()
+    PATH = auto()
+    SNIPPET = auto()
+    ABOVE = auto()
+    BELOW = auto()
+
+
+class Priority(IntEnum):
+    """A source ranks its own wishes by fractions above these."""
+
+    WEAK_SNIPPET = 1
+    FAR_ABOVE = 2
+    LANGUAGE = 3
+    SNIPPET = 4
+    BELOW = 5
+    PATH = 6
+    NEAR_ABOVE = 7
+    CURSOR_LINE = 8
+
+
+@dataclass(frozen=True)
+class Wish:
+    label: str
+    parts: Prompt
+    tokens: int
+    priority: float
+    # A section, and the order within it. For the file's own text, that is the line number.
+    position: tuple[Section, int]
+
+    @property
+    def section(self) -> Section:
+        return self.position[0]
+
+
+def grant(wishes: Iterable[Wish], budget: int) -> list[Wish]:
+    """Drop the lowest priorities until the rest fit, and return those in document order."""
+    kept = sorted(wishes, key=attrgetter("priority"), reverse=True)
+    spent = sum(wish.tokens for wish in kept)
+    while kept and spent > budget:
+        spent -= kept.pop().tokens
+    return sorted(kept, key=attrgetter("position"))

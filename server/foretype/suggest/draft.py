@@ -1,0 +1,28 @@
+"""The model's text for a place, before and after it is fitted to the buffer."""
+
+from dataclasses import dataclass
+
+from foretype.workspace.place import Place
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    # The model ended the text here, so it means what is after the cursor to follow.
+    leads_into_rest: bool = False
+    # The indentation before the cursor is too deep for this text.
+    dedents: bool = False
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """An edit within the cursor's line. Line breaks in `text` are `\\n`."""
+
+    text: str
+    # What it replaces, directly before and after the cursor.
+    erases: str = ""
+    overwrites: str = ""
+
+    def line_at(self, place: Place) -> str:
+        """The cursor's line after accepting, with any lines that are added."""
+        return place.before.removesuffix(self.erases) + self.text + place.after.removeprefix(self.overwrites)

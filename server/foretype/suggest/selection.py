@@ -1,0 +1,67 @@
+"""The choice of what goes into the prompt, which then serves for as long as typing stays near."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from foretype.context.scene import Scene
+from foretype.prompt.wishes import Section, Wish, grant
+from foretype.workspace.document import Document
+from foretype.workspace.paths import Location
+from foretype.workspace.place import Place
+
+_LINES_UP = 4
+_LINES_DOWN = 30
+
+
+@dataclass(frozen=True)
+class Selection:
+    location: Location
+    line: int
+    # The other tabs as they were.
+    revisions: frozenset[int]
+    budget: int
+    wishes: tuple[Wish, ...]
+    granted: tuple[Wish, ...]
+    # The file's own text is kept as a range and read afresh for each request, so it is never stale.
+    first_line: int
+    skipped_characters: int
+    lines_below: int
+
+    @property
+    def context(self) -> list[Wish]:
+        return [wish for wish in self.granted if wish.section < Section.ABOVE]
+
+    def serves(self, place: Place, neighbours: Sequence[Document]) -> bool:
+        return (
+            place.location == self.location
+            and max(self.line - _LINES_UP, self.first_line) <= place.line <= self.line + _LINES_DOWN
+            and place.top <= self.first_line
+            and (not self.skipped_characters or len(place.before) > self.skipped_characters + 100)
+            and _revisions(neighbours) == self.revisions
+        )
+
+    def text_above(self, place: Place) -> str:
+        return place.text_from(self.first_line)[self.skipped_characters :]
+
+
+def select(scene: Scene, wishes: Iterable[Wish]) -> Selection:
+    place, wishes = scene.place, tuple(wishes)
+    markers = scene.count(scene.format.prompt(place, (), "", ""))
+    granted = tuple(grant(wishes, scene.budget - markers))
+    above = [wish for wish in granted if wish.section is Section.ABOVE]
+    below = [wish for wish in granted if wish.section is Section.BELOW]
+    return Selection(
+        place.location,
+        place.line,
+        _revisions(scene.neighbours),
+        scene.budget,
+        wishes,
+        granted,
+        first_line=above[0].position[1] if above else place.line,
+        skipped_characters=len(place.before) - (len(scene.format.spelled(above[-1].parts)) if above else 0),
+        lines_below=below[-1].position[1] - place.line if below else 0,
+    )
+
+
+def _revisions(neighbours: Sequence[Document]) -> frozenset[int]:
+    return frozenset(tab.revision for tab in neighbours)

@@ -56,9 +56,9 @@ class Settings(msgspec.Struct, frozen=True):
     confidence: Annotated[
         float, Meta(ge=0, le=1, description="An automatic suggestion stops where its probability falls under this.")
     ] = 0.3
-    block_lines: Annotated[
-        int, Meta(ge=1, le=100, description="The longest suggestion in lines: 1 for no blocks.")
-    ] = 16
+    block_lines: Annotated[int, Meta(ge=1, le=100, description="The longest suggestion in lines: 1 for no blocks.")] = (
+        16
+    )
 
     def overridden(self, values: Mapping[str, object], source: str) -> "Settings":
         for name in values.keys() - set(self.__struct_fields__):

@@ -43,6 +43,11 @@ def _fetch(model: HubModel, file: str, report: Callable[[Progress], None]) -> Pa
         def close(self) -> None:
             self.disable = True
 
+        def update_transfer(self, *_: Any, **__: Any) -> None:
+            """With these two, the hub's client keeps one bar, and not a second for compressed bytes."""
+
+        set_transfer_postfix_str = update_transfer
+
     report(Progress(f"Downloading {file}"))
     return Path(
         hf_hub_download(model.repository, file, revision=model.revision, local_dir=model.folder, tqdm_class=Reporter)

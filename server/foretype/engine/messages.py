@@ -19,7 +19,7 @@ class Load(Struct, tag=True, frozen=True):
     window: int
 
     @classmethod
-    def from_settings(cls, settings: Settings) -> "Load":
+    def of(cls, settings: Settings) -> "Load":
         window = max(settings.prompt_tokens, 1024) + _HEADROOM
         return cls(settings.model, settings.gpu_layers, settings.threads, window)
 

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Self
+from typing import Any, Self
 
 from msgspec import msgpack
 
@@ -37,7 +37,7 @@ class EngineProcess:
     """Use with `async with`, which downloads and loads the model, and ends the worker afterwards."""
 
     def __init__(self, settings: Settings, on_progress: Callable[[Progress], None]) -> None:
-        self._load = Load.from_settings(settings)
+        self._load = Load.of(settings)
         self._on_progress = on_progress
         self._ids = itertools.count()
         self._waiting: dict[int, asyncio.Future[Line]] = {}
@@ -95,7 +95,8 @@ class EngineProcess:
 
     async def _listen(self) -> EngineError:
         error = EngineError(await self._receive())
-        for future in (self._loaded, *self._waiting.values()):
+        futures: list[asyncio.Future[Any]] = [self._loaded, *self._waiting.values()]
+        for future in futures:
             if not future.done():
                 future.set_exception(error)
         return error

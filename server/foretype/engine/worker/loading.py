@@ -84,14 +84,15 @@ def _open_file(path: Path, **options: Any) -> llama.llama_model_p | None:
     overrides = (llama.llama_model_kv_override * 2)()
     overrides[0].tag = llama.LLAMA_KV_OVERRIDE_TYPE_BOOL
     overrides[0].key = b"tokenizer.ggml.add_space_prefix"
-    overrides[0].value.val_bool = False
+    overrides[0].value.val_bool = False  # type: ignore[union-attr]
     parameters.kv_overrides = overrides
     _errors.clear()
-    return llama.llama_model_load_from_file(bytes(path), parameters)
+    model: llama.llama_model_p | None = llama.llama_model_load_from_file(bytes(path), parameters)
+    return model
 
 
 def _context_parameters(load: Load, window: int, gpu_layers: int) -> llama.llama_context_params:
-    parameters = llama.llama_context_default_params()
+    parameters: llama.llama_context_params = llama.llama_context_default_params()
     parameters.n_ctx = window * SEQUENCES
     parameters.n_seq_max = SEQUENCES
     parameters.kv_unified = True

@@ -1,0 +1,57 @@
+"""Opens the files that `complete` and `explain` name, as an editor would have them."""
+
+import re
+import sys
+from argparse import Namespace
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from foretype.cli import UsageError, overrides
+from foretype.cli.loading import loaded
+from foretype.settings import user_settings
+from foretype.suggest.completer import Completer
+from foretype.workspace.document import MAX_LINE_LENGTH, Position
+from foretype.workspace.paths import project_folder
+from foretype.workspace.place import Place
+from foretype.workspace.tabs import Workspace
+
+
+@asynccontextmanager
+async def at_cursor(options: Namespace) -> AsyncIterator[tuple[Completer, Place]]:
+    if not (match := re.fullmatch(r"(.+):([1-9]\d*):([1-9]\d*)", options.cursor, re.DOTALL)):
+        raise UsageError(f"Expected FILE:LINE:COL, with lines and columns counted from 1, not {options.cursor}.")
+    path, position = Path(match[1]), Position(int(match[2]) - 1, int(match[3]) - 1)
+    settings = user_settings(overrides(options))
+    workspace = Workspace([project_folder(path).as_uri()])
+    for tab in options.tab:
+        if not workspace.focus(_open(workspace, Path(tab))):
+            print(f"Left out {tab}: files with such names hold secrets.", file=sys.stderr)
+    uri = _open(workspace, path)
+    _check(workspace, uri, path, position)
+    async with loaded(settings) as engine:
+        completer = Completer(workspace, engine, settings)
+        place = completer.place(uri, position)
+        assert place
+        yield completer, place
+
+
+def _open(workspace: Workspace, path: Path) -> str:
+    try:
+        return workspace.open_file(path)
+    except OSError as error:
+        raise UsageError(f"Could not read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+
+
+def _check(workspace: Workspace, uri: str, path: Path, position: Position) -> None:
+    """Say why there can be no suggestion, before a model is loaded for nothing."""
+    if not (document := workspace.focus(uri)):
+        raise UsageError(f"Foretype makes no suggestions in {path}: files with such names hold secrets.")
+    if position.line >= len(document):
+        raise UsageError(f"{path} ends at line {len(document)}.")
+    if position.column > (length := len(document.line(position.line))):
+        raise UsageError(f"Line {position.line + 1} of {path} ends at column {length + 1}.")
+    if not workspace.place(uri, position, reach=0):
+        raise UsageError(f"Line {position.line + 1} of {path} is binary, or over {MAX_LINE_LENGTH:,} characters long.")

@@ -1,0 +1,1 @@
+"""The language server. Nothing outside it knows the protocol."""

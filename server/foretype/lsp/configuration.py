@@ -1,0 +1,48 @@
+"""The editor's settings, which override the user's file and the command line."""
+
+from contextlib import suppress
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from foretype.lsp.server import Server
+from foretype.settings import Settings, SettingsError, user_settings
+
+_SECTION = "foretype"
+
+
+async def initialized(ls: Server, _: types.InitializedParams) -> None:
+    _apply(ls, await _ask_editor(ls))
+
+
+async def did_change(ls: Server, params: types.DidChangeConfigurationParams) -> None:
+    _apply(ls, params.settings if _ours(params.settings) else await _ask_editor(ls))
+
+
+async def _ask_editor(server: Server) -> object:
+    workspace = server.client_capabilities.workspace
+    if workspace and workspace.configuration:
+        with suppress(JsonRpcException):
+            params = types.ConfigurationParams([types.ConfigurationItem(section=_SECTION)])
+            return {_SECTION: next(iter(await server.workspace_configuration_async(params) or ()), None)}
+    return None
+
+
+def _apply(server: Server, sent: object) -> None:
+    """Bad settings change nothing. At the start that means no model, and never a different one."""
+    try:
+        settings = user_settings(server.command_line)
+        settings = settings.overridden(_ours(server.initialization_options), "the editor's initialization options")
+        server.host.configure(settings.overridden(_ours(sent), "the editor's settings"))
+    except SettingsError as error:
+        server.host.refuse(error)
+
+
+def _ours(sent: object) -> dict[str, object]:
+    """Some editors send our section under its name, some send it bare, and some send other tools' too."""
+    if not isinstance(sent, dict):
+        return {}
+    if _SECTION in sent:
+        return sent[_SECTION] if isinstance(sent[_SECTION], dict) else {}
+    bare = any(name in Settings.__struct_fields__ or not isinstance(value, dict) for name, value in sent.items())
+    return sent if bare else {}

@@ -1,0 +1,95 @@
+"""Keeps the model that the settings name loaded, and tells the user how that goes."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from foretype.engine.interface import Engine, EngineError
+from foretype.engine.messages import Load
+from foretype.engine.process import EngineProcess
+from foretype.lsp.reporting import ProgressBar, tell
+from foretype.settings import Settings, SettingsError
+from foretype.workspace.tabs import Workspace
+
+if TYPE_CHECKING:
+    from foretype.suggest.completer import Completer
+
+
+class ModelHost:
+    def __init__(self, server: LanguageServer, tabs: Workspace) -> None:
+        self.completer: Completer | None = None
+        self._server, self._tabs = server, tabs
+        self._settings: Settings | None = None
+        self._running: asyncio.Task[None] | None = None
+        self._settled = asyncio.Event()
+        self._told: set[str] = set()
+
+    def configure(self, settings: Settings) -> None:
+        """Loads another model only if the change calls for one."""
+        before, self._settings = self._settings, settings
+        if before == settings:
+            return
+        running = self._running and not self._running.done()
+        if not (before and running and settings.enabled and Load.of(before) == Load.of(settings)):
+            self._restart()
+            return
+        try:
+            if self.completer:
+                self.completer.configure(settings)
+        except SettingsError:
+            self._settings = before
+            raise
+
+    def refuse(self, error: SettingsError) -> None:
+        self._tell_once(str(error), types.MessageType.Error)
+        if not self._settings:
+            self._settled.set()
+
+    async def ready(self) -> "Completer | None":
+        """Wait for the model. If it has failed, the user's asking is the reason to try again."""
+        if self._running and self._running.done():
+            self._restart()
+        await self._settled.wait()
+        return self.completer
+
+    def _restart(self) -> None:
+        if self._running:
+            self._running.cancel()
+        self.completer = self._running = None
+        if self._settings and self._settings.enabled:
+            self._settled.clear()
+            self._running = asyncio.create_task(self._run(self._settings))
+        else:
+            self._settled.set()
+
+    async def _run(self, settings: Settings) -> None:
+        bar = ProgressBar(self._server)
+        try:
+            async with EngineProcess(settings, bar.report) as engine:
+                self.completer = await asyncio.to_thread(self._new_completer, engine)
+                # They may have changed during a download.
+                self.completer.configure(self._settings or settings)
+                bar.end()
+                self._settled.set()
+                for notice in engine.describe().notices:
+                    self._tell_once(notice, types.MessageType.Warning)
+                raise await engine.failure()
+        except (EngineError, SettingsError) as error:
+            self.completer = None
+            tell(self._server, str(error))
+            self._settled.set()
+        finally:
+            bar.end()
+
+    def _tell_once(self, text: str, kind: types.MessageType) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            tell(self._server, text, kind)
+
+    def _new_completer(self, engine: Engine) -> "Completer":
+        # numpy and tiktoken would delay the reply to `initialize`.
+        from foretype.suggest.completer import Completer
+
+        return Completer(self._tabs, engine, Settings())

@@ -1,0 +1,44 @@
+"""Follows the editor's documents, folders and focus."""
+
+from typing import Any
+
+from lsprotocol import types
+
+from foretype.lsp.server import Server
+from foretype.workspace.document import Position
+
+
+def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+    item = params.text_document
+    ls.drop_request(item.uri)
+    ls.tabs.open(item.uri, item.language_id, item.text)
+
+
+def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
+    uri = params.text_document.uri
+    # A menu filters late items by what was typed since. Ghost text would land in the wrong place.
+    if not ls.server_capabilities.completion_provider:
+        ls.drop_request(uri)
+    if (document := ls.tabs.focus(uri)) is None:
+        return
+    for change in params.content_changes:
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            start, end = (Position(at.line, at.character) for at in (change.range.start, change.range.end))
+            document.replace(start, end, change.text, ls.tabs.encoding)
+        else:
+            document.replace_all(change.text)
+
+
+def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
+    ls.drop_request(params.text_document.uri)
+    ls.tabs.close(params.text_document.uri)
+
+
+def did_focus(ls: Server, params: Any) -> None:
+    """Copilot's extension to the protocol. It has no document when the focus leaves them all."""
+    if document := getattr(params, "textDocument", None):
+        ls.tabs.focus(document.uri)
+
+
+def did_change_folders(ls: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
+    ls.tabs.change_folders((f.uri for f in params.event.added), (f.uri for f in params.event.removed))

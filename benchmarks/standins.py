@@ -14,7 +14,9 @@ VOCABULARIES = BUILD / "llama/vendor/llama.cpp/models"
 
 # The qwen2 vocabulary has placeholders where Qwen2.5-Coder has these.
 QWEN_MARKERS = dict(
-    enumerate(["<|fim_prefix|>", "<|fim_middle|>", "<|fim_suffix|>", "<|fim_pad|>", "<|repo_name|>", "<|file_sep|>"], 151659)
+    enumerate(
+        ["<|fim_prefix|>", "<|fim_middle|>", "<|fim_suffix|>", "<|fim_pad|>", "<|repo_name|>", "<|file_sep|>"], 151659
+    )
 )
 # Layers, width, feed-forward width, heads, and key-value heads.
 QWEN_SHAPES = {"toy": (1, 64, 128, 2, 1), "0.5b": (24, 896, 4864, 14, 2), "1.5b": (28, 1536, 8960, 12, 2)}

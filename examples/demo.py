@@ -19,6 +19,9 @@ SCENES = (
 
 async def play(editor: Editor, buffer: Buffer, arrival: str, keys: str) -> None:
     editor.type(buffer, arrival)
+    await editor.ask(buffer)
+    # People think before they type, and the server uses that time to read the other tabs.
+    await asyncio.sleep(1)
     start, suggestion = len(buffer.before) - len(arrival.lstrip("\n")), None
     print(f"{'wait':>9}  buffer")
     for key in keys if keys.strip() else [keys]:

@@ -49,7 +49,9 @@ class Settings(msgspec.Struct, frozen=True):
         Literal["anchored", "standard"],
         Meta(description="`standard` puts the middle marker at the cursor, and reads the suffix on every key."),
     ] = "anchored"
-    prompt_tokens: Annotated[int, Meta(ge=64, le=32768, description="The prompt's budget in tokens.")] = 1024
+    prompt_tokens: Annotated[
+        int, Meta(ge=0, le=32768, description="The prompt's budget: 0 to follow the model's measured speed.")
+    ] = 0
     snippet_lines: Annotated[
         int, Meta(ge=0, le=60, description="The longest snippet taken from another tab: 0 for none.")
     ] = 20

@@ -15,7 +15,7 @@ def run(options: Namespace) -> None:
 
 async def _explain(options: Namespace) -> None:
     async with at_cursor(options) as (completer, place):
-        anchor = completer.anchor(place, explicit=True)
+        anchor = completer.explain(place)
     selection, prompt = anchor.selection, anchor.format.spelled(anchor.prompt(anchor.typed(place)))
     wishes = [
         {

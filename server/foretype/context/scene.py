@@ -7,7 +7,6 @@ from foretype.engine.interface import Prompt
 from foretype.prompt.counting import TokenCounter
 from foretype.prompt.formats import Format
 from foretype.prompt.wishes import Section, Wish
-from foretype.settings import Settings
 from foretype.workspace.document import Document
 from foretype.workspace.place import Place
 
@@ -16,7 +15,6 @@ from foretype.workspace.place import Place
 class Scene:
     place: Place
     neighbours: Sequence[Document]
-    settings: Settings
     format: Format
     count: TokenCounter
     budget: int

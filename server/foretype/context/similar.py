@@ -5,13 +5,15 @@ from dataclasses import replace
 from operator import attrgetter
 
 from foretype.context.scene import Scene
-from foretype.context.snippets import Query, Scan
+from foretype.context.snippets import Query, Scan, Snippet
 from foretype.prompt.wishes import Priority, Section, Wish
 from foretype.workspace.document import Document
+from foretype.workspace.excerpt import Excerpt
 
 _QUERY_LINES = 10
 _PER_TAB = 2
 _MOST = 6
+_FEWEST_LINES = 3
 # The share of the budget in which snippets outrank the far part of the file itself.
 _SHARE = 0.35
 
@@ -33,21 +35,42 @@ class SimilarSnippets:
 
     def wishes(self, scene: Scene) -> Iterator[Wish]:
         """From the tabs that `scan` has finished with."""
-        place = scene.place
-        query = Query(place.text_from(place.line - _QUERY_LINES))
+        query = Query(scene.place.text_from(scene.place.line - _QUERY_LINES))
         snippets = [snippet for scan in self._scans.values() for snippet in scan.best(query, _PER_TAB)]
         snippets.sort(key=attrgetter("score"), reverse=True)
         room, seen = scene.budget * _SHARE, set()
         for rank, snippet in enumerate(snippets[:_MOST]):
-            if (code := snippet.code) in seen:
-                continue
-            seen.add(code)
-            path = snippet.document.location.path or "untitled"
-            parts = scene.format.snippet(path, code, place.language)
-            # The best goes last, nearest to the cursor.
-            label = f"{path}:{snippet.start + 1}-{snippet.stop}"
-            wish = scene.wish(label, parts, Priority.WEAK_SNIPPET + snippet.score, Section.SNIPPET, -rank)
-            if wish.tokens <= room:
-                room -= wish.tokens
-                wish = replace(wish, priority=Priority.SNIPPET + snippet.score)
-            yield wish
+            wish = _wish(scene, snippet, rank)
+            # In a small prompt, part of the best snippet is better than none of it.
+            while not rank and wish.tokens > max(room, _spare(scene)) and snippet.stop - snippet.start > _FEWEST_LINES:
+                snippet = _narrowed(snippet, query)
+                wish = _wish(scene, snippet, rank)
+            if wish.excerpt and wish.excerpt.code not in seen:
+                seen.add(wish.excerpt.code)
+                if wish.tokens <= room:
+                    room -= wish.tokens
+                    wish = replace(wish, priority=Priority.SNIPPET + snippet.score)
+                yield wish
+
+
+def _wish(scene: Scene, snippet: Snippet, rank: int) -> Wish:
+    excerpt = Excerpt.of(snippet.document, snippet.start, snippet.stop)
+    path = snippet.document.location.path or "untitled"
+    parts = scene.format.snippet(path, excerpt.code, scene.place.language)
+    label, priority = f"{path}:{snippet.start + 1}-{snippet.stop}", Priority.WEAK_SNIPPET + snippet.score
+    # The best goes last, nearest to the cursor.
+    return Wish(label, parts, scene.count(parts), priority, (Section.SNIPPET, -rank), excerpt)
+
+
+def _spare(scene: Scene) -> float:
+    """About what is left of the budget if all the text above the cursor gets in."""
+    return scene.budget * 0.75 - len(scene.place.text_from(0)) / 3
+
+
+def _narrowed(snippet: Snippet, query: Query) -> Snippet:
+    """Without one line, from the end that has less to do with the query."""
+    lines = snippet.document.lines(snippet.start, snippet.stop)
+    half = len(lines) // 2
+    if query.shared_with(" ".join(lines[:half])) < query.shared_with(" ".join(lines[-half:])):
+        return replace(snippet, start=snippet.start + 1)
+    return replace(snippet, stop=snippet.stop - 1)

@@ -31,10 +31,6 @@ class Snippet:
     stop: int
     score: float
 
-    @property
-    def code(self) -> str:
-        return "\n".join(self.document.lines(self.start, self.stop)).strip("\n") + "\n"
-
 
 def words(text: str) -> Words:
     distinct = set(_WORD.findall(text)) - _KEYWORDS
@@ -47,6 +43,9 @@ class Query:
         self.size = len(hashes)
         self.table = np.zeros(_HASHES, np.bool_)
         self.table[hashes] = True
+
+    def shared_with(self, text: str) -> int:
+        return int(self.table[words(text)].sum())
 
 
 class Scan:

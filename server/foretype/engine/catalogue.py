@@ -13,6 +13,7 @@ from foretype.engine.interface import EngineError
 class HubModel:
     repository: str
     file: str
+    megabytes: int = 0
     revision: str | None = None
     # Set where the repository has no GGUF: the files that `file` is made from.
     sources: tuple[str, ...] = ()
@@ -30,12 +31,13 @@ CATALOGUE = {
     "tiny": HubModel(
         "HuggingFaceTB/SmolLM2-135M-Instruct",
         "smollm2-135m-instruct-q8_0.gguf",
+        megabytes=145,
         revision="12fd25f77366fa6b3b4b768ec3050bf629380bac",
         sources=("config.json", "tokenizer.json", "model.safetensors"),
     ),
     **{
-        size: HubModel(f"ggml-org/Qwen2.5-Coder-{size.upper()}-Q8_0-GGUF", f"qwen2.5-coder-{size}-q8_0.gguf")
-        for size in ("0.5b", "1.5b", "7b")
+        size: HubModel(f"ggml-org/Qwen2.5-Coder-{size.upper()}-Q8_0-GGUF", f"qwen2.5-coder-{size}-q8_0.gguf", megabytes)
+        for size, megabytes in {"0.5b": 530, "1.5b": 1650, "7b": 8100}.items()
     },
 }
 _HUB_FILE = re.compile(r"(\w[\w.-]*/\w[\w.-]*)/((?:\w[\w.-]*/)*\w[\w.+-]*\.gguf)")
@@ -56,3 +58,9 @@ def look_up(name: str, *, on_gpu: bool) -> HubModel | Path:
         f"There is no model or file named {name}. Use one of auto, {', '.join(CATALOGUE)}, "
         "the path of a .gguf file, or owner/repo/file.gguf on huggingface.co."
     )
+
+
+def smaller_model(most_bytes: float) -> str | None:
+    """The largest model of at most that size. Writing speed goes with size, since each token reads all weights."""
+    fitting = [name for name, model in CATALOGUE.items() if model.megabytes * 1e6 <= most_bytes]
+    return max(fitting, key=lambda name: CATALOGUE[name].megabytes, default=None)

@@ -1,13 +1,15 @@
 """What the rest of Foretype may ask of a model."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, IntEnum
 from typing import Protocol
 
 from foretype.engine.vocabulary import Vocabulary
 
 # Numbers are marker tokens. Strings are only ever text, whatever they spell.
 Prompt = tuple[int | str, ...]
+# The part of a window that is kept for what is typed and written after a prompt is chosen.
+HEADROOM = 1024
 
 
 class EngineError(Exception):
@@ -43,11 +45,28 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class Speed:
+    """Tokens a second, measured when the model was loaded."""
+
+    reading: float
+    writing: float
+
+
+class Urgency(IntEnum):
+    """Work yields at once to any that is earlier here, and is taken up again afterwards."""
+
+    KEY = 0
+    NEXT_KEY = 1
+    CONTEXT = 2
+
+
+@dataclass(frozen=True)
 class Description:
     path: str
     device: str
     # The most tokens that a prompt and its continuation may hold together.
     window: int
+    speed: Speed
     vocabulary: Vocabulary
     # What the user should be told, once.
     notices: tuple[str, ...] = ()
@@ -56,8 +75,11 @@ class Description:
 class Engine(Protocol):
     def describe(self) -> Description: ...
 
-    async def generate(self, prompt: Prompt, confidence: float) -> Line:
+    async def generate(self, prompt: Prompt, confidence: float, urgency: Urgency = Urgency.KEY) -> Line:
         """Finish the prompt's last line, stopping where its probability falls under `confidence`.
 
         Cancelling the caller stops the model's work.
         """
+
+    async def warm(self, prompt: Prompt, urgency: Urgency) -> None:
+        """Read the prompt, so that one which begins with it is answered sooner."""

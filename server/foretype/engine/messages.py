@@ -2,12 +2,10 @@
 
 from msgspec import Struct, msgpack
 
-from foretype.engine.interface import Description, Line, Progress, Prompt
+from foretype.engine.interface import Description, Line, Progress, Prompt, Urgency
 from foretype.settings import Settings
 
 HEADER_BYTES = 4
-# Room in the window for what is typed and written after a prompt is chosen.
-_HEADROOM = 1024
 
 
 class Load(Struct, tag=True, frozen=True):
@@ -16,18 +14,25 @@ class Load(Struct, tag=True, frozen=True):
     model: str
     gpu_layers: int
     threads: int
-    window: int
+    # Zero leaves it to the worker, which knows the device.
+    prompt_tokens: int
 
     @classmethod
     def of(cls, settings: Settings) -> "Load":
-        window = max(settings.prompt_tokens, 1024) + _HEADROOM
-        return cls(settings.model, settings.gpu_layers, settings.threads, window)
+        return cls(settings.model, settings.gpu_layers, settings.threads, settings.prompt_tokens)
 
 
 class Generate(Struct, tag=True):
     id: int
     prompt: Prompt
     confidence: float
+    urgency: Urgency
+
+
+class Warm(Struct, tag=True):
+    id: int
+    prompt: Prompt
+    urgency: Urgency
 
 
 class Cancel(Struct, tag=True):
@@ -44,7 +49,7 @@ class Loaded(Struct, tag=True):
 
 class Done(Struct, tag=True):
     id: int
-    line: Line
+    line: Line | None
 
 
 class Failed(Struct, tag=True):
@@ -53,7 +58,7 @@ class Failed(Struct, tag=True):
     reason: str
 
 
-Request = Load | Generate | Cancel
+Request = Load | Generate | Warm | Cancel
 Reply = Loading | Loaded | Done | Failed
 
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from msgspec import msgpack
 
-from foretype.engine.interface import Description, EngineError, Line, Progress, Prompt
+from foretype.engine.interface import Description, EngineError, Line, Progress, Prompt, Urgency
 from foretype.engine.messages import (
     HEADER_BYTES,
     Cancel,
@@ -22,6 +22,7 @@ from foretype.engine.messages import (
     Loading,
     Reply,
     Request,
+    Warm,
     frame,
 )
 from foretype.settings import Settings
@@ -40,7 +41,7 @@ class EngineProcess:
         self._load = Load.of(settings)
         self._on_progress = on_progress
         self._ids = itertools.count()
-        self._waiting: dict[int, asyncio.Future[Line]] = {}
+        self._waiting: dict[int, asyncio.Future[Line | None]] = {}
         self._loaded: asyncio.Future[Description] = asyncio.Future()
 
     async def __aenter__(self) -> Self:
@@ -69,14 +70,19 @@ class EngineProcess:
     def describe(self) -> Description:
         return self._loaded.result()
 
-    async def generate(self, prompt: Prompt, confidence: float) -> Line:
-        return await self._ask(Generate(next(self._ids), prompt, confidence))
+    async def generate(self, prompt: Prompt, confidence: float, urgency: Urgency = Urgency.KEY) -> Line:
+        line = await self._ask(Generate(next(self._ids), prompt, confidence, urgency))
+        assert line
+        return line
+
+    async def warm(self, prompt: Prompt, urgency: Urgency) -> None:
+        await self._ask(Warm(next(self._ids), prompt, urgency))
 
     async def failure(self) -> EngineError:
         """Wait for the worker to end, and say why it did."""
         return await asyncio.shield(self._listener)
 
-    async def _ask(self, request: Generate) -> Line:
+    async def _ask(self, request: Generate | Warm) -> Line | None:
         if self._listener.done():
             raise self._listener.result()
         self._waiting[request.id] = asyncio.Future()

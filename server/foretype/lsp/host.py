@@ -42,6 +42,10 @@ class ModelHost:
             self._settings = before
             raise
 
+    def expect(self, uri: str, *, typing: bool = False) -> None:
+        if self.completer:
+            self.completer.expect(uri, typing=typing)
+
     def refuse(self, error: SettingsError) -> None:
         self._tell_once(str(error), types.MessageType.Error)
         if not self._settings:
@@ -57,7 +61,8 @@ class ModelHost:
     def _restart(self) -> None:
         if self._running:
             self._running.cancel()
-        self.completer = self._running = None
+        self._retire()
+        self._running = None
         if self._settings and self._settings.enabled:
             self._settled.clear()
             self._running = asyncio.create_task(self._run(self._settings))
@@ -71,17 +76,24 @@ class ModelHost:
                 self.completer = await asyncio.to_thread(self._new_completer, engine)
                 # They may have changed during a download.
                 self.completer.configure(self._settings or settings)
+                if latest := self._tabs.latest:
+                    self.expect(latest)
                 bar.end()
                 self._settled.set()
                 for notice in engine.describe().notices:
                     self._tell_once(notice, types.MessageType.Warning)
                 raise await engine.failure()
         except (EngineError, SettingsError) as error:
-            self.completer = None
+            self._retire()
             tell(self._server, str(error))
             self._settled.set()
         finally:
             bar.end()
+
+    def _retire(self) -> None:
+        if self.completer:
+            self.completer.close()
+        self.completer = None
 
     def _tell_once(self, text: str, kind: types.MessageType) -> None:
         if text not in self._told:

@@ -12,6 +12,7 @@ def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
     ls.drop_request(item.uri)
     ls.tabs.open(item.uri, item.language_id, item.text)
+    ls.host.expect(item.uri)
 
 
 def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
@@ -27,6 +28,7 @@ def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
             document.replace(start, end, change.text, ls.tabs.encoding)
         else:
             document.replace_all(change.text)
+    ls.host.expect(uri, typing=True)
 
 
 def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
@@ -38,6 +40,7 @@ def did_focus(ls: Server, params: Any) -> None:
     """Copilot's extension to the protocol. It has no document when the focus leaves them all."""
     if document := getattr(params, "textDocument", None):
         ls.tabs.focus(document.uri)
+        ls.host.expect(document.uri)
 
 
 def did_change_folders(ls: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:

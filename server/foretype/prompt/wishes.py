@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 from operator import attrgetter
 
 from foretype.engine.interface import Prompt
+from foretype.workspace.excerpt import Excerpt
 
 
 class Section(IntEnum):
@@ -39,6 +40,8 @@ class Wish:
     priority: float
     # A section, and the order within it. For the file's own text, that is the line number.
     position: tuple[Section, int]
+    # Set if the text is from another document, which can change.
+    excerpt: Excerpt | None = None
 
     @property
     def section(self) -> Section:

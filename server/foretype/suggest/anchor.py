@@ -36,14 +36,15 @@ class Anchor:
     def prompt(self, typed: str) -> Prompt:
         return (*self.frozen, typed)
 
+    def leads_to(self, place: Place) -> bool:
+        """Whether the text that it froze is still there."""
+        above = self.selection.text_above(place)
+        return above.startswith(self.above) and _suffix(self.selection, self.format, place) == self.below
+
     def holds(self, place: Place) -> bool:
-        """Whether the text that it froze is still there, and still ends between two pieces."""
-        text = self.selection.text_above(place)
-        return (
-            text.startswith(self.above)
-            and len(self.above) <= self.format.vocabulary.boundary(text) <= len(self.above) + _MOST_TYPED
-            and _suffix(self.selection, self.format, place) == self.below
-        )
+        """Whether it also ends between two pieces, not far from the cursor."""
+        typed = self.format.vocabulary.boundary(self.selection.text_above(place)) - len(self.above)
+        return 0 <= typed <= _MOST_TYPED and self.leads_to(place)
 
 
 def drop_anchor(selection: Selection, format: Format, place: Place, at: At) -> Anchor:

@@ -1,109 +1,107 @@
 """The way into suggestions, for the server, the commands and the benchmarks alike."""
 
+import asyncio
 import re
-import time
-from dataclasses import dataclass, replace
 
-from foretype.context import heading, surroundings
-from foretype.context.scene import Scene
-from foretype.context.similar import SimilarSnippets
-from foretype.engine.interface import Engine
+from foretype.engine.interface import Engine, Urgency
 from foretype.prompt.counting import TokenCounter
 from foretype.prompt.formats import Format
 from foretype.settings import Settings
-from foretype.suggest.anchor import Anchor, At, drop_anchor
+from foretype.suggest.anchor import Anchor
+from foretype.suggest.anchorage import Anchorage
+from foretype.suggest.budgets import Budgets
 from foretype.suggest.draft import Draft, Suggestion
 from foretype.suggest.drafting import Drafter
-from foretype.suggest.fitting import fit, is_closers
+from foretype.suggest.fitting import fit
+from foretype.suggest.idle import Errand, Refresher
+from foretype.suggest.lookahead import look_ahead
+from foretype.suggest.offer import Offer
 from foretype.suggest.repeats import is_third_in_a_row
-from foretype.suggest.selection import Selection, select
+from foretype.suggest.selector import Selector
 from foretype.workspace.document import Position
 from foretype.workspace.place import Place
 from foretype.workspace.tabs import Workspace
 
-# The longest that a key waits for tabs to be scanned. Those that are left join a later prompt.
-_SCAN_SECONDS = 0.02
-# How far the text may outgrow its budget before the context is chosen again.
-_GROWTH_TOKENS = 300
-
-
-@dataclass(frozen=True)
-class _Offer:
-    """The last draft, which answers for as long as the keys follow it."""
-
-    anchor: Anchor
-    place: Place
-    draft: Draft
-
-    def remainder(self, anchor: Anchor, place: Place) -> Draft | None:
-        then, now = (self.anchor.selection.text_above(at) for at in (self.place, place))
-        same_rest = place.after == self.place.after or (is_closers(place.after) and is_closers(self.place.after))
-        if anchor.selection is not self.anchor.selection or not same_rest or place.below != self.place.below:
-            return None
-        if self.draft.dedents or not now.startswith(then) or not (then + self.draft.text).startswith(now):
-            return None
-        text = self.draft.text[len(now) - len(then) :]
-        return replace(self.draft, text=text) if text.strip() else None
+# Seconds from a hint to the work: most edits are followed by a request, and most tabs by another tab.
+_AFTER_EDIT = 0.01
+_AFTER_FOCUS = 0.15
 
 
 class Completer:
+    """Call `close` before the engine closes."""
+
     def __init__(self, workspace: Workspace, engine: Engine, settings: Settings) -> None:
-        self._workspace = workspace
-        self._engine = engine
+        self._workspace, self._engine = workspace, engine
         self._count = TokenCounter(engine.describe().vocabulary)
-        self._similar = SimilarSnippets()
-        self.configure(settings)
+        self._next_key = Errand()
+        self._set_up(settings)
 
     def configure(self, settings: Settings) -> None:
-        description = self._engine.describe()
-        self._format = Format(description.vocabulary, settings.format)
-        self._settings = settings
-        self._budget = min(settings.prompt_tokens, max(description.window - 1024, description.window // 2))
-        self._anchor: Anchor | None = None
-        self._offer: _Offer | None = None
+        self.close()
+        self._set_up(settings)
+
+    def close(self) -> None:
+        self._next_key.stop()
+        self._refresher.stop()
 
     def place(self, uri: str, position: Position) -> Place | None:
-        # Lines of code average well over four tokens.
-        return self._workspace.place(uri, position, reach=self._budget // 4 + 50)
+        return self._workspace.place(uri, position, self._reach)
+
+    def explain(self, place: Place) -> Anchor:
+        """The prompt that an explicit request here would get."""
+        return self._anchorage.for_explicit_request(place)
+
+    def expect(self, uri: str, *, typing: bool) -> None:
+        """A request in this document is likely soon."""
+        self._next_key.start(self._prepare(uri, typing))
 
     async def suggest(self, place: Place, *, explicit: bool) -> Suggestion | None:
-        """An explicit request gets fresh context, and is never held back for low confidence."""
-        if not explicit and re.match(r"\w", place.after):
-            return None
-        anchor = self.anchor(place, explicit=explicit)
-        draft = self._offer.remainder(anchor, place) if self._offer and not explicit else None
-        if not draft:
-            confidence = 0 if explicit else self._settings.confidence
-            if not (
-                draft := await Drafter(self._engine, anchor, place, confidence, self._settings.block_lines).draft()
-            ):
-                return None
-            self._offer = _Offer(anchor, place, draft)
-        suggestion = fit(draft, place)
-        if suggestion and not explicit and is_third_in_a_row(suggestion.line_at(place), place.above):
-            return None
-        return suggestion
+        """An explicit request waits for the full context, and is never held back for low confidence."""
+        self._next_key.stop()
+        if explicit:
+            draft = await self._draft(self._anchorage.for_explicit_request(place), place, 0, Urgency.KEY)
+            return fit(draft, place) if draft else None
+        draft = await self._unasked(place, Urgency.KEY)
+        self._next_key.start(self._look_ahead(place, draft))
+        suggestion = fit(draft, place) if draft else None
+        return None if not suggestion or is_third_in_a_row(suggestion.line_at(place), place.above) else suggestion
 
-    def anchor(self, place: Place, *, explicit: bool) -> Anchor:
-        """The anchor for a request here: the last one if it holds, else the nearest thing to it."""
-        standard = self._settings.layout == "standard"
-        at = At.CURSOR if standard else At.LAST_PIECE if explicit else At.LINE_START
-        last, neighbours = self._anchor, self._workspace.neighbours(place.location.uri)
-        if last and not explicit and last.selection.serves(place, neighbours):
-            if last.holds(place) and not standard:
-                return last
-            self._anchor = drop_anchor(last.selection, self._format, place, at)
-            if self._count(self._anchor.frozen) <= self._budget + _GROWTH_TOKENS:
-                return self._anchor
-        self._anchor = drop_anchor(self._select(place, patient=explicit), self._format, place, at)
-        return self._anchor
+    def _set_up(self, settings: Settings) -> None:
+        model = self._engine.describe()
+        selector = Selector(self._workspace, settings, Format(model.vocabulary, settings.format), self._count)
+        budgets = Budgets.of(model, settings)
+        self._settings = settings
+        # Lines of code average well over four tokens.
+        self._reach = budgets.full // 4 + 50
+        self._anchorage = Anchorage(selector, budgets)
+        self._refresher = Refresher(self._engine, selector, self._anchorage)
+        self._offer: Offer | None = None
 
-    def _select(self, place: Place, *, patient: bool) -> Selection:
-        neighbours = self._workspace.neighbours(place.location.uri)
-        deadline = time.monotonic() + _SCAN_SECONDS
-        for _ in self._similar.scan(neighbours, self._settings.snippet_lines):
-            if not patient and time.monotonic() > deadline:
-                break
-        scene = Scene(place, neighbours, self._settings, self._format, self._count, self._budget)
-        sources = (heading.wishes, self._similar.wishes, surroundings.wishes)
-        return select(scene, (wish for source in sources for wish in source(scene)))
+    async def _unasked(self, place: Place, urgency: Urgency) -> Draft | None:
+        if re.match(r"\w", place.after):
+            return None
+        if self._offer and (remainder := self._offer.remainder(place, self._workspace)):
+            return remainder
+        return await self._draft(self._anchorage.for_key(place), place, self._settings.confidence, urgency)
+
+    async def _draft(self, anchor: Anchor, place: Place, confidence: float, urgency: Urgency) -> Draft | None:
+        draft = await Drafter(self._engine, anchor, place, confidence, self._settings.block_lines, urgency).draft()
+        self._offer = Offer(anchor.selection, place, draft) if draft else None
+        return draft
+
+    async def _prepare(self, uri: str, typing: bool) -> None:
+        await asyncio.sleep(_AFTER_EDIT if typing else _AFTER_FOCUS)
+        if not (place := self._workspace.likely_place(uri, self._reach)):
+            return
+        if typing:
+            # Neovim asks 200 ms after a key. By then this is the answer.
+            await self._look_ahead(place, await self._unasked(place, Urgency.NEXT_KEY))
+        else:
+            self._refresher.follow(place)
+
+    async def _look_ahead(self, place: Place, draft: Draft | None) -> None:
+        # The reply to this key goes out first.
+        await asyncio.sleep(0)
+        self._refresher.follow(place)
+        if self._settings.layout == "anchored" and not re.match(r"\w", place.after):
+            await look_ahead(self._engine, self._anchorage.for_key(place), place, draft, self._settings.confidence)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from foretype.engine.interface import Ending, Engine, Line
+from foretype.engine.interface import Ending, Engine, Line, Urgency
 from foretype.suggest.anchor import Anchor
 from foretype.suggest.draft import Draft
 from foretype.suggest.fitting import is_closers
@@ -23,6 +23,7 @@ class Drafter:
     # Zero for an explicit request.
     confidence: float
     max_lines: int
+    urgency: Urgency
 
     async def draft(self) -> Draft | None:
         place, typed = self.place, self.anchor.typed(self.place)
@@ -48,7 +49,7 @@ class Drafter:
         return Draft(text)
 
     async def _ask(self, typed: str) -> Line:
-        return await self.engine.generate(self.anchor.prompt(typed), self.confidence)
+        return await self.engine.generate(self.anchor.prompt(typed), self.confidence, self.urgency)
 
     async def _dedented(self, typed: str) -> Draft | None:
         """The editor indents a new line like the last one, but an `else` or a closer belongs further out."""

@@ -1,16 +1,16 @@
 """The choice of what goes into the prompt, which then serves for as long as typing stays near."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from foretype.context.scene import Scene
 from foretype.prompt.wishes import Section, Wish, grant
 from foretype.workspace.document import Document
+from foretype.workspace.excerpt import Excerpt
 from foretype.workspace.paths import Location
 from foretype.workspace.place import Place
 
-_LINES_UP = 4
-_LINES_DOWN = 30
+_FEWEST_LINES_ABOVE = 12
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,29 @@ class Selection:
     def context(self) -> list[Wish]:
         return [wish for wish in self.granted if wish.section < Section.ABOVE]
 
-    def serves(self, place: Place, neighbours: Sequence[Document]) -> bool:
+    @property
+    def best_snippet(self) -> Excerpt | None:
+        return next((wish.excerpt for wish in reversed(self.context) if wish.excerpt), None)
+
+    def covers(self, place: Place) -> bool:
+        """Whether its part of the file includes the cursor, and enough lines above it."""
+        enough = min(self.first_line + _FEWEST_LINES_ABOVE, self.line) if self.first_line else 0
         return (
             place.location == self.location
-            and max(self.line - _LINES_UP, self.first_line) <= place.line <= self.line + _LINES_DOWN
             and place.top <= self.first_line
+            and place.line >= enough
             and (not self.skipped_characters or len(place.before) > self.skipped_characters + 100)
-            and _revisions(neighbours) == self.revisions
         )
+
+    def is_true(self, neighbours: Sequence[Document]) -> bool:
+        """Whether the other tabs still have the text that it took from them."""
+        return all(wish.excerpt.is_in(neighbours) for wish in self.context if wish.excerpt)
+
+    def has_seen(self, neighbours: Sequence[Document]) -> bool:
+        return _revisions(neighbours) == self.revisions
+
+    def having_seen(self, neighbours: Sequence[Document]) -> "Selection":
+        return replace(self, revisions=_revisions(neighbours))
 
     def text_above(self, place: Place) -> str:
         return place.text_from(self.first_line)[self.skipped_characters :]

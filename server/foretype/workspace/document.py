@@ -51,6 +51,8 @@ class Document:
     def __init__(self, location: Location, language: Language, text: str) -> None:
         self.location = location
         self.language = language
+        # Where the last edit ended, or the last request was made.
+        self.cursor: Position | None = None
         self.replace_all(text)
 
     def __len__(self) -> int:
@@ -84,6 +86,8 @@ class Document:
             first -= 1
             changed = self._lines[first] + changed
         lines = _split(changed)
+        *whole, tail = _split(text)
+        self.cursor = Position(start.line + len(whole), (0 if whole else start.column) + encoding.units(tail))
         self._lines[first : last + 1] = lines if last == len(self) - 1 else lines[:-1]
         self.revision = next(_revisions)
 

@@ -19,6 +19,10 @@ class Workspace:
         self._folders = set(folder_uris)
         self._tabs: OrderedDict[str, Document] = OrderedDict()
 
+    @property
+    def latest(self) -> str | None:
+        return next(reversed(self._tabs), None)
+
     def change_folders(self, added: Iterable[str], removed: Iterable[str]) -> None:
         self._folders = (self._folders - set(removed)) | set(added)
         for uri, document in list(self._tabs.items()):
@@ -46,8 +50,16 @@ class Workspace:
 
     def place(self, uri: str, position: Position, reach: int) -> Place | None:
         """None in a file that is secret or not open, past the end of the text, and in a minified line."""
-        document = self.focus(uri)
-        return place_in(document, position, self.encoding, reach) if document else None
+        if not (document := self.focus(uri)):
+            return None
+        document.cursor = position
+        return place_in(document, position, self.encoding, reach)
+
+    def likely_place(self, uri: str, reach: int) -> Place | None:
+        """Where the user last was in that document, or else the end of its first screens."""
+        if not (document := self._tabs.get(uri)):
+            return None
+        return place_in(document, document.cursor or Position(min(len(document) - 1, 60), 0), self.encoding, reach)
 
     def neighbours(self, uri: str) -> list[Document]:
         """The other tabs that may be context for this one, the latest first."""

@@ -3,7 +3,8 @@
 import os
 import signal
 import sys
-from queue import SimpleQueue
+import traceback
+from contextlib import suppress
 from threading import Thread
 from typing import BinaryIO
 
@@ -21,51 +22,56 @@ from foretype.engine.messages import (
     Loading,
     Reply,
     Request,
+    Warm,
     frame,
 )
+from foretype.engine.worker.jobs import Jobs
 from foretype.engine.worker.model import Model
-from foretype.engine.worker.sequences import Interrupted
+from foretype.engine.worker.reading import Interrupted
 
 
 class Worker:
     def __init__(self, requests: BinaryIO, replies: BinaryIO) -> None:
         self._requests, self._replies = requests, replies
-        self._queue: SimpleQueue[Load | Generate] = SimpleQueue()
-        self._wanted: set[int] = set()
+        self._decoder = msgpack.Decoder(Request)
+        self._jobs = Jobs()
 
     def run(self) -> None:
+        load = self._receive()
+        assert isinstance(load, Load)
         Thread(target=self._listen, daemon=True).start()
         try:
+            model = Model(load, lambda progress: self._send(Loading(progress)))
+            self._send(Loaded(model.description))
             while True:
-                match self._queue.get():
-                    case Load() as load:
-                        model = Model(load, lambda progress: self._send(Loading(progress)))
-                        self._send(Loaded(model.description))
-                    case Generate() as request:
-                        self._generate(model, request)
+                with suppress(Interrupted):
+                    self._work(model)
         except EngineError as error:
             self._send(Failed(str(error)))
 
-    def _generate(self, model: Model, request: Generate) -> None:
-        try:
-            line = model.generate(request.prompt, request.confidence, lambda: request.id not in self._wanted)
-        except Interrupted:
-            return
-        self._wanted.discard(request.id)
-        self._send(Done(request.id, line))
+    def _work(self, model: Model) -> None:
+        job, turn = self._jobs.next()
+        if isinstance(job, Generate):
+            self._send(Done(job.id, model.generate(job.prompt, job.confidence, turn)))
+        else:
+            model.warm(job.prompt, turn)
+            self._send(Done(job.id, None))
+        self._jobs.remove(job.id)
 
     def _listen(self) -> None:
-        decoder = msgpack.Decoder(Request)
-        while header := self._requests.read(HEADER_BYTES):
-            request = decoder.decode(self._requests.read(int.from_bytes(header)))
-            if isinstance(request, Cancel):
-                self._wanted.discard(request.id)
-                continue
-            if isinstance(request, Generate):
-                self._wanted.add(request.id)
-            self._queue.put(request)
-        # The client is gone, perhaps in the middle of a download or a decode. Nothing here needs saving.
-        os._exit(0)
+        while True:
+            match self._receive():
+                case Cancel(id):
+                    self._jobs.remove(id)
+                case Generate() | Warm() as job:
+                    self._jobs.add(job)
+
+    def _receive(self) -> Request:
+        if not (header := self._requests.read(HEADER_BYTES)):
+            # The client is gone, perhaps in the middle of a download or a decode. Nothing here needs saving.
+            os._exit(0)
+        request: Request = self._decoder.decode(self._requests.read(int.from_bytes(header)))
+        return request
 
     def _send(self, reply: Reply) -> None:
         self._replies.write(frame(reply))
@@ -78,5 +84,9 @@ if __name__ == "__main__":
     # Native code can print to descriptor 1, so replies get a descriptor of their own.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    Worker(sys.stdin.buffer, replies).run()
+    try:
+        Worker(sys.stdin.buffer, replies).run()
+    except Exception:
+        traceback.print_exc()
+    # An orderly exit would abort on the thread that is reading.
     os._exit(1)

@@ -10,10 +10,13 @@ from typing import Any
 import llama_cpp as llama
 import psutil
 
-from foretype.engine.interface import EngineError
+from foretype.engine.interface import HEADROOM, EngineError
 from foretype.engine.messages import Load
-from foretype.engine.worker.sequences import BATCH_TOKENS, SEQUENCES
 
+SEQUENCES = 8
+# On a CPU, llama.cpp's fast attention starts at 64 tokens, and larger batches gain nothing.
+_CPU_BATCH = 64
+_GPU_BATCH = 512
 _LOG_ERROR = 4
 _errors: deque[str] = deque(maxlen=8)
 
@@ -35,6 +38,11 @@ class Opened:
     window: int
     gpu_layers: int
 
+    @property
+    def rolls_back(self) -> bool:
+        """Whether the last tokens can be taken out of a sequence."""
+        return not (llama.llama_model_is_recurrent(self.model) or llama.llama_model_is_hybrid(self.model))
+
 
 def uses_gpu(load: Load) -> bool:
     return load.gpu_layers != 0 and llama.llama_supports_gpu_offload()
@@ -43,7 +51,8 @@ def uses_gpu(load: Load) -> bool:
 def open_model(path: Path, load: Load) -> Opened:
     for gpu_layers in _gpu_layers_to_try(path, load):
         if model := _open_file(path, n_gpu_layers=gpu_layers):
-            window = min(load.window, llama.llama_model_n_ctx_train(model) or load.window)
+            wanted = (load.prompt_tokens or (4096 if gpu_layers else 2048)) + HEADROOM
+            window = min(wanted, llama.llama_model_n_ctx_train(model) or wanted)
             if context := llama.llama_init_from_model(model, _context_parameters(load, window, gpu_layers)):
                 return Opened(model, context, window, gpu_layers)
             llama.llama_model_free(model)
@@ -93,10 +102,12 @@ def _open_file(path: Path, **options: Any) -> llama.llama_model_p | None:
 
 def _context_parameters(load: Load, window: int, gpu_layers: int) -> llama.llama_context_params:
     parameters: llama.llama_context_params = llama.llama_context_default_params()
-    parameters.n_ctx = window * SEQUENCES
+    parameters.n_ctx = window * 2
     parameters.n_seq_max = SEQUENCES
+    # Sequences share one pool of cells, so one can start from a part of another without a copy.
     parameters.kv_unified = True
-    parameters.n_batch = parameters.n_ubatch = BATCH_TOKENS
+    parameters.n_outputs_max = SEQUENCES
+    parameters.n_batch = parameters.n_ubatch = _GPU_BATCH if gpu_layers else _CPU_BATCH
     parameters.n_threads = parameters.n_threads_batch = load.threads or _default_threads()
     parameters.op_offload = gpu_layers != 0
     # A sliding-window model can roll back only if it keeps what has slid out.

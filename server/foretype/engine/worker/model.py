@@ -7,14 +7,18 @@ from pathlib import Path
 import llama_cpp as llama
 
 from foretype.engine import hardware
-from foretype.engine.catalogue import look_up
+from foretype.engine.catalogue import look_up, smaller_model
 from foretype.engine.decoding import MAX_LINE_TOKENS, write_line
 from foretype.engine.healing import Lexicon
-from foretype.engine.interface import Description, Ending, Line, Progress, Prompt
+from foretype.engine.interface import Description, Ending, Line, Progress, Prompt, Speed
 from foretype.engine.messages import Load
 from foretype.engine.worker.loading import Opened, open_model, uses_gpu
+from foretype.engine.worker.reading import Reader, Turn
 from foretype.engine.worker.sequences import Sequences
 from foretype.engine.worker.tokenizer import Tokenizer
+
+# Tokens a second. Slower than this, a line takes about a second, and the user has typed it by then.
+_SLOWEST_WRITING = 10
 
 
 class Model:
@@ -24,18 +28,24 @@ class Model:
         opened = open_model(path, load)
         self.tokenizer = Tokenizer(opened.model)
         vocabulary = self.tokenizer.vocabulary
-        self.sequences = Sequences(opened.model, opened.context, len(vocabulary.texts))
+        self.reader = Reader(opened, len(vocabulary.texts))
+        self.sequences = Sequences(opened, self.reader)
         self._lexicon = Lexicon(vocabulary.texts)
-        self.description = Description(
-            str(path), _device(opened), opened.window, vocabulary, tuple(_notices(load, opened))
-        )
+        speed = self.reader.speed
+        notices = (*_device_notices(load, opened), *_speed_notices(path, speed))
+        self.description = Description(str(path), _device(opened), opened.window, speed, vocabulary, notices)
 
-    def generate(self, prompt: Prompt, confidence: float, stop: Callable[[], bool]) -> Line:
+    def generate(self, prompt: Prompt, confidence: float, turn: Turn) -> Line:
         settled, taken_back = self.tokenizer.tokens(prompt)
         if len(settled) + max(len(taken_back), MAX_LINE_TOKENS) > self.description.window:
             return Line("", Ending.ENDLESS)
-        predict = partial(self.sequences.predict, settled=len(settled), stop=stop)
+        predict = partial(self.sequences.predict, settled=len(settled), turn=turn)
         return write_line(predict, self._lexicon, settled, taken_back, confidence)
+
+    def warm(self, prompt: Prompt, turn: Turn) -> None:
+        settled, _ = self.tokenizer.tokens(prompt)
+        if len(settled) <= self.description.window:
+            self.sequences.predict(settled, len(settled), turn)
 
 
 def _file(load: Load, report: Callable[[Progress], None]) -> Path:
@@ -57,7 +67,7 @@ def _device(opened: Opened) -> str:
     return "GPU" if opened.gpu_layers else "CPU"
 
 
-def _notices(load: Load, opened: Opened) -> Iterator[str]:
+def _device_notices(load: Load, opened: Opened) -> Iterator[str]:
     if uses_gpu(load) and opened.gpu_layers != load.gpu_layers:
         yield (
             f"The model does not fit in the GPU's free memory, so it runs on: {_device(opened)}. "
@@ -65,3 +75,12 @@ def _notices(load: Load, opened: Opened) -> Iterator[str]:
         )
     elif load.gpu_layers and not uses_gpu(load) and (backend := hardware.gpu_backend()):
         yield hardware.unused_gpu_notice(backend)
+
+
+def _speed_notices(path: Path, speed: Speed) -> Iterator[str]:
+    if speed.writing < _SLOWEST_WRITING:
+        smaller = smaller_model(path.stat().st_size * speed.writing / (2 * _SLOWEST_WRITING))
+        yield (
+            f"{path.name} writes {speed.writing:.1f} tokens a second on this machine, too slowly to keep up with "
+            + (f"typing. Set model to {smaller}." if smaller else "typing. Is another program using the processor?")
+        )

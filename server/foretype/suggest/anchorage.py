@@ -1,0 +1,100 @@
+"""The anchors that the model has read, and the best one that a key can afford."""
+
+from collections.abc import Iterator
+
+from rapidfuzz.distance import Prefix
+
+from foretype.prompt.wishes import Section
+from foretype.suggest.anchor import Anchor, At, drop_anchor
+from foretype.suggest.budgets import Budgets
+from foretype.suggest.selection import Selection
+from foretype.suggest.selector import Selector
+from foretype.workspace.place import Place
+
+# Fewer than the engine keeps.
+_ANCHORS = 4
+# The longest that a key waits for tabs to be scanned.
+_PATIENCE = 0.01
+# How far the text may outgrow a budget: this much makes new context due, and twice this much forces it.
+_GROWTH_TOKENS = 150
+# A key waits this much longer than for a first prompt if that gets it a full one.
+_WORTH_WAITING = 1.5
+
+
+class Anchorage:
+    def __init__(self, selector: Selector, budgets: Budgets) -> None:
+        self._selector, self._budgets = selector, budgets
+        self._workspace, self._format, self._count = selector.workspace, selector.format, selector.count
+        self._standard = selector.settings.layout == "standard"
+        # The latest first, each with the text that was last sent from it.
+        self._anchors: list[tuple[Anchor, str]] = []
+
+    @property
+    def latest_granted(self) -> object:
+        return self._anchors[0][0].selection.granted if self._anchors else None
+
+    def for_key(self, place: Place) -> Anchor:
+        neighbours = self._workspace.neighbours(place.location.uri)
+        last = self._anchors[0][0] if self._anchors else None
+        if last and last.selection.covers(place) and last.selection.has_seen(neighbours):
+            if self._at(last.selection) is At.LINE_START and last.holds(place):
+                return self.remember(last, place)
+            if self._is_affordable(moved := self._drop(last.selection, place), place):
+                return self.remember(moved, place)
+        affordable = (anchor for anchor in self._candidates(place) if self._is_affordable(anchor, place))
+        anchor = next(affordable, None) or self._drop(self._selector.select(place, self._budgets.first, 0), place)
+        return self.remember(anchor, place)
+
+    def for_explicit_request(self, place: Place) -> Anchor:
+        selection = self._selector.select(place, self._budgets.full)
+        return self.remember(self._drop(selection, place, At.LAST_PIECE), place)
+
+    def improvement(self, place: Place) -> Anchor:
+        """The anchor worth reading in idle time. New context means reading it all again, so it must earn that."""
+        fresh = self._selector.select(place, self._budgets.full)
+        for selection in self._usable(place):
+            anchor, best = self._drop(selection, place), fresh.best_snippet
+            has_best = not best or any(wish.excerpt and wish.excerpt.overlaps(best) for wish in selection.context)
+            reaches = selection.first_line <= (fresh.first_line + place.line) // 2
+            if selection.budget == fresh.budget and has_best and reaches and self._growth(anchor) <= _GROWTH_TOKENS:
+                return anchor
+        return self._drop(fresh, place)
+
+    def remember(self, anchor: Anchor, place: Place) -> Anchor:
+        """Make it the first to be tried, in place of any other from the same selection."""
+        others = [entry for entry in self._anchors if entry[0].selection.granted is not anchor.selection.granted]
+        self._anchors = [(anchor, self._spelled(anchor, place)), *others][:_ANCHORS]
+        return anchor
+
+    def _candidates(self, place: Place) -> Iterator[Anchor]:
+        yield self._drop(self._selector.select(place, self._budgets.full, _PATIENCE), place)
+        for selection in self._usable(place):
+            yield self._drop(selection, place)
+
+    def _usable(self, place: Place) -> Iterator[Selection]:
+        neighbours = self._workspace.neighbours(place.location.uri)
+        for anchor, _ in self._anchors:
+            if anchor.selection.covers(place) and anchor.selection.is_true(neighbours):
+                yield anchor.selection.having_seen(neighbours)
+
+    def _is_affordable(self, anchor: Anchor, place: Place) -> bool:
+        prompt = self._spelled(anchor, place)
+        read = max((Prefix.similarity(prompt, sent) for _, sent in self._anchors), default=0)
+        unread = self._count((prompt[read:],)) * (not self._standard or not read)
+        return unread <= self._budgets.first * _WORTH_WAITING and self._growth(anchor) <= 2 * _GROWTH_TOKENS
+
+    def _growth(self, anchor: Anchor) -> int:
+        return self._count(anchor.frozen) - self._budgets.full
+
+    def _drop(self, selection: Selection, place: Place, at: At | None = None) -> Anchor:
+        return drop_anchor(selection, self._format, place, At.CURSOR if self._standard else at or self._at(selection))
+
+    def _at(self, selection: Selection) -> At:
+        """The nearer the cursor, the more the prompt is like those that the model was trained on."""
+        if self._standard:
+            return At.CURSOR
+        suffix = sum(wish.tokens for wish in selection.granted if wish.section is Section.BELOW)
+        return At.LAST_PIECE if 0 < suffix <= self._budgets.unnoticed else At.LINE_START
+
+    def _spelled(self, anchor: Anchor, place: Place) -> str:
+        return self._format.spelled(anchor.prompt(anchor.typed(place)))

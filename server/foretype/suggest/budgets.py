@@ -1,0 +1,30 @@
+"""Prompt sizes, from the time that this model takes to read them on this machine."""
+
+from dataclasses import dataclass
+
+from foretype.engine.interface import HEADROOM, Description
+from foretype.settings import Settings
+
+_FIRST_SECONDS = 0.16
+_FULL_SECONDS = 1.75
+_UNNOTICED_SECONDS = 0.005
+# In steps, so that noise in the measurement does not change the prompts from one start to the next.
+_FIRST_SIZES = (96, 128, 192, 256, 512, 1024, 2048, 4096)
+_FULL_SIZES = (1024, 2048, 4096)
+
+
+@dataclass(frozen=True)
+class Budgets:
+    # What a key at a new place can wait for, what is then read in the background, and what any key can afford.
+    first: int
+    full: int
+    unnoticed: int
+
+    @classmethod
+    def of(cls, model: Description, settings: Settings) -> "Budgets":
+        def size(seconds: float, sizes: tuple[int, ...]) -> int:
+            return max((size for size in sizes if size <= model.speed.reading * seconds), default=sizes[0])
+
+        room = max(model.window - HEADROOM, model.window // 2)
+        full = min(settings.prompt_tokens or size(_FULL_SECONDS, _FULL_SIZES), room)
+        return cls(min(size(_FIRST_SECONDS, _FIRST_SIZES), full), full, int(model.speed.reading * _UNNOTICED_SECONDS))

@@ -1,0 +1,34 @@
+"""Asks every source for its wishes."""
+
+import time
+from collections.abc import Iterator
+
+from foretype.context import heading, surroundings
+from foretype.context.scene import Scene
+from foretype.context.similar import SimilarSnippets
+from foretype.prompt.counting import TokenCounter
+from foretype.prompt.formats import Format
+from foretype.settings import Settings
+from foretype.suggest.selection import Selection, select
+from foretype.workspace.place import Place
+from foretype.workspace.tabs import Workspace
+
+
+class Selector:
+    def __init__(self, workspace: Workspace, settings: Settings, format: Format, count: TokenCounter) -> None:
+        self.workspace, self.settings, self.format, self.count = workspace, settings, format, count
+        self._similar = SimilarSnippets()
+
+    def catch_up(self, place: Place) -> Iterator[None]:
+        """Bring the sources up to date, a short step at a time."""
+        return self._similar.scan(self.workspace.neighbours(place.location.uri), self.settings.snippet_lines)
+
+    def select(self, place: Place, budget: int, patience: float = float("inf")) -> Selection:
+        """Tabs that are not scanned within `patience` seconds are left for a later selection."""
+        deadline = time.monotonic() + patience
+        for _ in self.catch_up(place):
+            if time.monotonic() > deadline:
+                break
+        scene = Scene(place, self.workspace.neighbours(place.location.uri), self.format, self.count, budget)
+        sources = (heading.wishes, self._similar.wishes, surroundings.wishes)
+        return select(scene, (wish for source in sources for wish in source(scene)))

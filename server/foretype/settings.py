@@ -62,6 +62,10 @@ class Settings(msgspec.Struct, frozen=True):
         16
     )
 
+    def __post_init__(self) -> None:
+        if 0 < self.prompt_tokens < 64:
+            raise ValueError("prompt_tokens must be 0, or at least 64")
+
     def overridden(self, values: Mapping[str, object], source: str) -> "Settings":
         for name in values.keys() - set(self.__struct_fields__):
             close = get_close_matches(name, self.__struct_fields__, n=1)

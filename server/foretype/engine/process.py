@@ -31,6 +31,9 @@ _ENVIRONMENT = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     # numpy's idle threads would compete with the model's.
     "OPENBLAS_NUM_THREADS": "1",
+    # By default a thread spins for milliseconds while it waits for another. When a compiler or a second model
+    # has taken that one's core, a token then takes from 3 to over 25 times as long.
+    "GOMP_SPINCOUNT": "500",
 }
 
 

@@ -59,9 +59,11 @@ def block_under(language: Language, above: Sequence[str], below: Sequence[str]) 
 def block_around(language: Language, above: Sequence[str], inner: str, below: Sequence[str]) -> Block | None:
     """The empty block that a line indented by `inner` would be in. Comments and a docstring do not fill one."""
     shallower = (row for row in reversed(range(len(above))) if above[row].strip() and depth(above[row]) < depth(inner))
-    if (last := next(shallower, None)) is None or _has_statements(language, above[last + 1 :]):
+    if (row := next(shallower, None)) is None:
         return None
-    first = _statement_start(language, above, last)
+    first, last = _header_rows(language, above, row)
+    if _has_statements(language, above[last + 1 :]):
+        return None
     following = first_filled(below)
     if depth(following) > depth(above[first]):
         return None
@@ -76,12 +78,16 @@ def _has_statements(language: Language, lines: Sequence[str]) -> bool:
     return any(line.strip() and not line.lstrip().startswith(language.comment.start) for line in code)
 
 
-def _statement_start(language: Language, lines: Sequence[str], last: int) -> int:
+def _header_rows(language: Language, lines: Sequence[str], row: int) -> tuple[int, int]:
     """A header can run over several lines inside its brackets."""
-    for row in range(last, max(last - _LONGEST_HEADER, -1), -1):
-        if not any(mark.text in ")]" for mark in balance("\n".join(lines[row : last + 1]), language).closed):
-            return row
-    return last
+
+    def unmatched(first: int, last: int) -> set[str]:
+        marks = balance("\n".join(lines[first : last + 1]), language)
+        return {mark.text for mark in marks.opened + marks.closed}
+
+    up, down = range(row, -1, -1)[:_LONGEST_HEADER], range(row, len(lines))[:_LONGEST_HEADER]
+    first = next((start for start in up if not unmatched(start, row) & {")", "]"}), row)
+    return first, next((end for end in down if not unmatched(first, end) & {"(", "["}), row)
 
 
 def _tree_rules_out(grammar: Grammar, above: Sequence[str], first: int, inner: str, below: Sequence[str]) -> bool:

@@ -37,7 +37,7 @@ PYTHON = Grammar(
     "block function_definition class_definition if_statement elif_clause else_clause for_statement "
     "while_statement with_statement try_statement except_clause finally_clause match_statement case_clause",
     closers=(),
-    filler="pass",
+    filler="x",
 )
 JAVASCRIPT = Grammar("javascript", _JAVASCRIPT_BLOCKS)
 TYPESCRIPT = Grammar("typescript:language_typescript", _TYPESCRIPT_BLOCKS)

@@ -40,7 +40,7 @@ local function rebased(item)
     return nil
   end
   local start_row, start_column, end_row, end_column = item.range:to_extmark()
-  item.range = vim.range(0, start_row, start_column, end_row, end_column + #typed)
+  item.range = vim.range(item.range.buf, start_row, start_column, end_row, end_column + #typed)
   return item
 end
 

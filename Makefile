@@ -6,7 +6,7 @@ LLAMA := build/llama/vendor/llama.cpp
 LLAMA_SERVER := build/llama-server/bin/llama-server
 NVIM := build/nvim/bin/nvim
 
-.PHONY: all install demo check test test-editors test-peer lock
+.PHONY: all install demo check test test-editors test-peer test-install lock
 .DELETE_ON_ERROR:
 
 all: .venv/ready
@@ -46,6 +46,9 @@ test-editors: all $(NVIM)
 
 test-peer: all $(LLAMA_SERVER)
 	$(BIN)/pytest tests/peer
+
+test-install: all
+	CMAKE_ARGS="$(LEAN)" tools/check_install.sh
 
 # Needs uv.
 lock:

@@ -1,0 +1,36 @@
+import asyncio
+
+import pytest
+from hypothesis import settings
+
+from benchmarks import standins
+from foretype.engine.process import EngineProcess
+from foretype.settings import Settings
+
+pytest.register_assert_rewrite("tests.scripted")
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def config_file(tmp_path, monkeypatch):
+    """Keeps the developer's own settings out of the tests."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.delenv("FORETYPE_MODEL", raising=False)
+    path = tmp_path / "config/foretype/config.toml"
+    path.parent.mkdir(parents=True)
+    return path
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    async def pull():
+        async with EngineProcess(Settings(model="tiny"), lambda _: None) as engine:
+            return engine.describe().path
+
+    return asyncio.run(pull())
+
+
+@pytest.fixture(scope="session")
+def tiny_infill(tiny):
+    return str(standins.with_infill(tiny))

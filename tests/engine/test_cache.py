@@ -1,0 +1,95 @@
+"""The real model: what a key costs it, and that its cache changes no result."""
+
+import asyncio
+import inspect
+import textwrap
+
+import numpy as np
+import pytest
+
+from benchmarks import standins
+from foretype.engine.interface import Ending
+from foretype.engine.worker.reading import Interrupted, Turn
+from tests.in_process import InProcessEngine
+from tests.scripted import Typist
+
+CODE = inspect.getsource(textwrap)
+LINE = "        leading_whitespace = self.prefix_for(chunks[-1], width=width)"
+
+
+def assert_agree(reused, cold):
+    """Batches of other sizes round differently in a quantised model, by less than this."""
+    assert reused.argmax() == cold.argmax()
+    assert np.abs(reused - cold).sum() < 0.15
+
+
+@pytest.mark.parametrize("infill", [False, True])
+async def test_a_key_feeds_the_model_under_eight_tokens(infill, tiny, tiny_infill):
+    path = tiny_infill if infill else tiny
+    engine = InProcessEngine(path)
+    cut = CODE.index("        # Arrange in reverse order")
+    typist = Typist(f"{CODE[:cut]}▮\n{CODE[cut:]}", engine)
+    await typist.ask(explicit=True)
+    await typist.ask()
+    await asyncio.sleep(0.01)
+    before = engine.model.reader.tokens_read
+    for key in LINE:
+        typist.type(key)
+        await typist.ask()
+        await asyncio.sleep(0.01)
+    per_key = (engine.model.reader.tokens_read - before) / len(LINE)
+    reused, cold = engine.predict(engine.prompts[-1]), InProcessEngine(path).predict(engine.prompts[-1])
+    assert 0 < per_key < 8
+    assert_agree(reused, cold)
+
+
+async def test_a_model_that_cannot_roll_back_gives_the_same_lines_as_a_cold_one():
+    path, start = standins.mamba(), CODE[:600]
+    reused = InProcessEngine(path)
+    for typed in ["x", "x = ", "x = fo", "x = foo(a", "x = f", "y", "x = foo(a, b"]:
+        cold = InProcessEngine(path)
+        assert (await reused.generate((start, typed), 0)).text == (await cold.generate((start, typed), 0)).text
+        np.testing.assert_allclose(reused.predict((start, typed)), cold.predict((start, typed)), rtol=1e-3)
+
+
+async def test_a_model_that_cannot_roll_back_reads_only_what_is_typed():
+    engine, start = InProcessEngine(standins.mamba()), CODE[:3000]
+    await engine.generate((start, "x = a"), 0)
+    before = engine.model.reader.tokens_read
+    await engine.generate((start, "x = a + b"), 1)
+    assert engine.model.reader.tokens_read - before < 8
+
+
+def test_places_are_kept_until_the_pool_is_full(tiny):
+    engine = InProcessEngine(tiny)
+    places = [f"# {number}\n{CODE[:400]}" for number in range(12)]
+
+    def cost(prompt):
+        before = engine.model.reader.tokens_read
+        engine.predict(prompt)
+        return engine.model.reader.tokens_read - before
+
+    for place in places:
+        cost((place,))
+    assert cost((places[-4], "a b")) < 8
+    assert cost((places[0], "a b")) > 80
+
+
+def test_long_prompts_make_room_for_each_other():
+    engine = InProcessEngine(standins.qwen("toy"))
+    prompts = [(f"{number}" + CODE[:7000],) for number in range(6)]
+    first = next(engine.predict(prompt) for prompt in prompts)
+    np.testing.assert_allclose(first, InProcessEngine(standins.qwen("toy")).predict(prompts[0]), rtol=1e-2)
+
+
+def test_work_that_is_aborted_in_mid_batch_resumes_to_the_same_result(tiny):
+    engine, prompt, checks = InProcessEngine(tiny), (CODE[:900],), iter(range(10**6))
+    before = engine.model.reader.tokens_read
+    with pytest.raises(Interrupted):
+        engine.model.warm(prompt, Turn(lambda: next(checks) > 1200, in_background=True))
+    assert 0 < engine.model.reader.tokens_read - before < 150
+    assert_agree(engine.predict(prompt), InProcessEngine(tiny).predict(prompt))
+
+
+async def test_a_prompt_past_the_window_gets_nothing(tiny):
+    assert (await InProcessEngine(tiny).generate((CODE,), 0)).ending is Ending.ENDLESS

@@ -1,0 +1,142 @@
+"""Finding, downloading and loading models, with a hub of our own on this machine."""
+
+import sys
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+
+import pytest
+
+from benchmarks import standins
+from foretype.engine import hardware
+from foretype.engine.catalogue import look_up
+from foretype.engine.interface import EngineError, Speed
+from foretype.engine.messages import Load
+from foretype.engine.process import EngineProcess
+from foretype.engine.worker import loading, model
+from foretype.settings import Settings
+
+
+async def load(name, progress=None):
+    async with EngineProcess(Settings(model=str(name)), [].append if progress is None else progress.append) as engine:
+        return engine.describe()
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    content = standins.mamba().read_bytes()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            server.requests.append(self.path)
+            self.send_response(server.status)
+            headers = {"X-Repo-Commit": "0" * 40, "ETag": '"abc"', "Content-Length": len(content)}
+            for name, value in headers.items() if server.status == 200 else ():
+                self.send_header(name, value)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(content)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.status = [], 200
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+async def test_a_model_is_downloaded_with_progress_and_then_needs_no_network(hub):
+    progress = []
+    await load("0.5b", progress)
+    assert set(hub.requests) == {"/ggml-org/Qwen2.5-Coder-0.5B-Q8_0-GGUF/resolve/main/qwen2.5-coder-0.5b-q8_0.gguf"}
+    assert standins.mamba().stat().st_size in {step.total for step in progress}
+    hub.requests.clear()
+    await load("0.5b")
+    assert hub.requests == []
+
+
+@pytest.mark.parametrize(
+    ("status", "cause"), [(403, r"refused the request \(403\)"), (404, r"has no such file \(404\)")]
+)
+async def test_a_failed_download_names_the_cause_and_the_next_step(hub, status, cause):
+    hub.status = status
+    with pytest.raises(EngineError, match=rf"Could not download a.gguf: .*{cause}.\n.*--model PATH"):
+        await load("owner/repo/a.gguf")
+
+
+async def test_a_hub_that_is_down_is_named(hub):
+    hub.shutdown()
+    hub.server_close()
+    with pytest.raises(EngineError, match=r"the connection to 127.0.0.1:\d+ failed"):
+        await load("0.5b")
+
+
+@pytest.mark.parametrize(("length", "cause"), [(0, "magic"), (3_000_000, "corrupted or incomplete")])
+async def test_a_damaged_file_names_the_cause_and_the_next_step(tiny, tmp_path, length, cause):
+    (damaged := tmp_path / "cut.gguf").write_bytes(Path(tiny).read_bytes()[:length])
+    with pytest.raises(EngineError, match=rf"Could not load .*cut.gguf: .*{cause}.*\n.*download it again"):
+        await load(damaged)
+
+
+def test_the_default_model_follows_the_device():
+    assert [look_up("auto", on_gpu=on_gpu).file[14:18] for on_gpu in (False, True)] == ["0.5b", "1.5b"]
+
+
+def test_fewer_layers_go_to_a_gpu_that_cannot_hold_them_all(tiny, monkeypatch):
+    open_file = loading._open_file
+
+    def open_with_room_for_twenty(path, n_gpu_layers=0, **options):
+        return open_file(path, n_gpu_layers=0, **options) if 0 <= n_gpu_layers <= 20 else None
+
+    monkeypatch.setattr(loading.llama, "llama_supports_gpu_offload", lambda: True)
+    monkeypatch.setattr(loading, "_open_file", open_with_room_for_twenty)
+    description = model.Model(Load.of(Settings(model=tiny)), lambda _: None).description
+    assert description.device == "GPU (16 of 30 layers)"
+    assert "does not fit" in description.notices[0]
+
+
+@pytest.fixture
+def programs(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(hardware, "_DEVICES", tmp_path)
+
+    def install(name, output=""):
+        (tmp_path / name).write_text(f"#!{sys.executable}\nprint({output!r})")
+        (tmp_path / name).chmod(0o755)
+
+    return install
+
+
+@pytest.mark.parametrize("gpu_layers", [-1, 0])
+def test_a_gpu_that_goes_unused_is_reported_with_the_fix(tiny, programs, monkeypatch, gpu_layers):
+    programs("nvidia-smi", "GPU 0: Example")
+    monkeypatch.setattr(loading.llama, "llama_supports_gpu_offload", lambda: False)
+    notices = model.Model(Load.of(Settings(model=tiny, gpu_layers=gpu_layers)), lambda _: None).description.notices
+    assert sum("make install BACKEND=cuda" in notice for notice in notices) == bool(gpu_layers)
+
+
+def test_the_build_follows_the_gpu_and_its_toolkit(programs, tmp_path):
+    assert hardware.backend_to_build() is hardware.CPU
+    (tmp_path / "card0/device").mkdir(parents=True)
+    (tmp_path / "card0/device/vendor").write_text("0x1002\n")
+    assert hardware.backend_to_build() is hardware.CPU
+    programs("glslc")
+    assert hardware.backend_to_build() is hardware.VULKAN
+    programs("nvidia-smi", "GPU 0: Example")
+    programs("nvcc")
+    assert hardware.backend_to_build() is hardware.CUDA
+
+
+def test_a_slow_model_is_reported_with_a_smaller_one(tmp_path):
+    with (path := tmp_path / "big.gguf").open("wb") as file:
+        file.truncate(8_100_000_000)
+    [notice] = model._speed_notices(path, Speed(reading=30, writing=3))
+    assert notice.endswith("Set model to 0.5b.")
+    assert not list(model._speed_notices(path, Speed(reading=300, writing=30)))

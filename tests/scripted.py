@@ -1,0 +1,127 @@
+"""An engine that says what a test tells it to, through the real token loop, and a buffer to try it in."""
+
+import asyncio
+
+import numpy as np
+
+from foretype.engine.decoding import write_line
+from foretype.engine.healing import Lexicon
+from foretype.engine.interface import Description, Speed, Urgency
+from foretype.engine.vocabulary import Vocabulary
+from foretype.settings import Settings
+from foretype.suggest.completer import Completer
+from foretype.workspace.document import Position
+from foretype.workspace.tabs import Workspace
+
+END = 256
+TEXTS = (*(bytes([byte]) for byte in range(256)), b"", b")\n", b" total", b"):\n")
+VOCABULARY = Vocabulary(TEXTS, {"<|end|>": END}, "qwen2")
+# In what the model says: it is unsure of the next token; it means the line to begin here, whatever was typed.
+DOUBT, COLUMN_0 = "¿", "⇤"
+
+
+def tokenize(data):
+    tokens = []
+    while data:
+        token = max(t for t in (data[0], *range(END + 1, len(TEXTS))) if data.startswith(TEXTS[t]))
+        tokens.append(token)
+        data = data[len(TEXTS[token]) :]
+    return tuple(tokens)
+
+
+class ScriptedEngine:
+    def __init__(self, says="", vocabulary=VOCABULARY, reading=1e6):
+        self.description = Description("scripted", "CPU", 5120, Speed(reading, 100), vocabulary)
+        self.prompts, self.warmed = [], []
+        self.script(says)
+
+    def script(self, says):
+        """What it says from the end of the next prompt."""
+        self._says, self._lines = says, None
+
+    def describe(self):
+        return self.description
+
+    async def warm(self, prompt, urgency):
+        self.warmed.append(prompt)
+
+    async def generate(self, prompt, confidence, urgency=Urgency.KEY):
+        if urgency is Urgency.KEY:
+            self.prompts.append(prompt)
+        text = "".join(part for part in prompt if isinstance(part, str))
+        if self._lines is None:
+            start = text[: text.rfind("\n") + 1] if self._says.startswith(COLUMN_0) else text
+            start = start.removesuffix(" ") if self._says.startswith(" ") and start[-2:-1].strip() else start
+            script = (start + self._says.removeprefix(COLUMN_0)).encode(errors="surrogateescape")
+            self._lines = script.splitlines(keepends=True)
+        piece = VOCABULARY.last_piece(prompt[-1])
+        settled = tuple(text.removesuffix(piece).encode())
+        return write_line(self._predict, Lexicon(TEXTS), settled, tokenize(piece.encode()), confidence)
+
+    def _predict(self, tokens):
+        *done, line = b"".join(TEXTS[token] for token in tokens).split(b"\n")
+        wanted = self._lines[len(done)] if len(done) < len(self._lines) else b""
+        plain, doubt = wanted.replace(DOUBT.encode(), b""), wanted.find(DOUBT.encode())
+        if not plain.startswith(line):
+            # Forced to another indentation, it still writes the same code.
+            plain = line[: len(line) - len(line.lstrip())] + plain.lstrip()
+        probabilities = np.full(len(TEXTS), 1e-6, np.float32)
+        probabilities[(*tokenize(plain[len(line) : len(line) + 8]), END)[0]] = 0.05 if doubt == len(line) else 0.999
+        return probabilities
+
+
+class Typist:
+    """A buffer with a cursor at `▮`, a completer, and the other tabs."""
+
+    def __init__(self, buffer, engine, name="example.py", tabs=(), **settings):
+        self.engine, self.uri = engine, f"file:///project/{name}"
+        self.workspace = Workspace(["file:///project"])
+        for path, text in dict(tabs).items():
+            self.workspace.open(f"file:///project/{path}", "", text)
+        self.completer = Completer(self.workspace, engine, Settings(**settings))
+        self.workspace.open(self.uri, "", "")
+        self.set(buffer)
+
+    def set(self, buffer):
+        self.before, self.after = buffer.split("▮")
+        self.workspace.focus(self.uri).replace_all(self.before + self.after)
+
+    def type(self, keys, ahead=""):
+        self.set(f"{self.before}{keys}▮{ahead}{self.after}")
+
+    @property
+    def place(self):
+        lines = self.before.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        return self.completer.place(self.uri, Position(len(lines) - 1, len(lines[-1])))
+
+    async def ask(self, explicit=False):
+        return await self.completer.suggest(self.place, explicit=explicit)
+
+    async def accepted(self, explicit=False):
+        """The buffer after accepting, or None if there is no suggestion."""
+        if not (suggestion := await self.ask(explicit)):
+            return None
+        assert self.before.endswith(suggestion.erases)
+        assert self.after.startswith(suggestion.overwrites)
+        return (
+            self.before.removesuffix(suggestion.erases)
+            + suggestion.text
+            + self.after.removeprefix(suggestion.overwrites)
+        )
+
+    def explained(self):
+        anchor = self.completer.explain(self.place)
+        return anchor.prompt(anchor.typed(self.place))
+
+    def prompt(self):
+        """For an explicit request, with its markers spelled out."""
+        return self.completer.explain(self.place).format.spelled(self.explained())
+
+
+def check(buffer, *, model_says, after, explicit=False, **options):
+    typist = Typist(buffer, ScriptedEngine(model_says), **options)
+    assert asyncio.run(typist.accepted(explicit)) == after
+
+
+def prompt_for(buffer, **options):
+    return Typist(buffer, ScriptedEngine(), **options).prompt()

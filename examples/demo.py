@@ -3,39 +3,39 @@
 import asyncio
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from foretype.evaluation.editor import Buffer, Editor, editor_for
+from foretype.evaluation.keys import Key
 
 SHOP = Path(__file__).resolve().parent / "shop"
 GHOST, PLAIN = ("\033[3;36m", "\033[0m") if sys.stdout.isatty() else ("«", "»")
 # A title, the text that is there when the user arrives, and the keys that they then type.
 SCENES = (
-    ("A whole block", "\n\ndef total_weight(items):\n", "    "),
-    ("From another tab: only shipping.py has these fields", "\n\n\ndef express_cost(parcel):\n    ", "rate = look"),
-    ("The rest of a line", "\n    ", "return round("),
+    ("A whole block", "\n\ndef total_weight(items):", ["\n    "]),
+    ("From another tab: these fields are only in shipping.py", "\n\n\ndef express_cost(parcel):\n    ", "rate = "),
+    ("The rest of a line, and typing through it", "\n    ", "return r"),
 )
 
 
-async def play(editor: Editor, buffer: Buffer, arrival: str, keys: str) -> None:
-    editor.type(buffer, arrival)
-    await editor.ask(buffer)
-    # People think before they type, and the server uses that time to read the other tabs.
+async def play(editor: Editor, buffer: Buffer, arrival: str, keys: Sequence[str]) -> None:
+    editor.press(buffer, Key(arrival))
+    # People think before they type, and the server reads the other tabs meanwhile.
     await asyncio.sleep(1)
-    start, suggestion = len(buffer.before) - len(arrival.lstrip("\n")), None
-    print(f"{'wait':>9}  buffer")
-    for key in keys if keys.strip() else [keys]:
-        editor.type(buffer, key)
-        asked = time.perf_counter()
+    print(f"{'wait':>9}  {buffer.left if buffer.left.strip() else buffer.above[-1]}")
+    suggestion = None
+    for key in keys:
+        pressed = time.perf_counter()
+        editor.press(buffer, Key(key))
         suggestion = await editor.ask(buffer)
-        wait = time.perf_counter() - asked
-        shown = buffer.before[start:] + (GHOST + suggestion.text + PLAIN if suggestion else "")
+        wait = time.perf_counter() - pressed
+        shown = buffer.left + (GHOST + suggestion.text + PLAIN if suggestion else "")
         print(f"{wait * 1000:6.1f} ms  " + shown.replace("\n", "\n" + " " * 11))
-        start = buffer.before.rfind("\n") + 1
         await asyncio.sleep(0.1)
     if not suggestion:
         sys.exit("The model suggested nothing here.")
-    editor.type(buffer, suggestion.text, overwrites=len(suggestion.overwrites))
+    editor.press(buffer, Key(suggestion.text, overwrites=len(suggestion.overwrites)))
 
 
 async def main() -> None:

@@ -13,10 +13,8 @@ LINES = [f"value_{n} = compute({n})\n" for n in range(500)]
 
 
 def test_grants_the_highest_priorities_in_document_order():
-    wishes = [
-        Wish(name, (), 10, priority, (Section.ABOVE, ord(name)))
-        for name, priority in zip("cabd", (9, 5, 1, 3), strict=False)
-    ]
+    priorities = {"c": 9, "a": 5, "b": 1, "d": 3}
+    wishes = [Wish(name, (), 10, priority, (Section.ABOVE, ord(name))) for name, priority in priorities.items()]
     assert [wish.label for wish in grant(wishes, 25)] == ["a", "c"]
     assert grant(wishes, 5) == []
 

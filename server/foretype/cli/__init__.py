@@ -56,7 +56,22 @@ def _parser() -> argparse.ArgumentParser:
         at_cursor.add_argument("cursor", metavar="FILE:LINE:COL", help="lines and columns count from 1")
         at_cursor.add_argument("--tab", action="append", default=[], metavar="FILE", help="another open file")
     command("pull", "download a model and check that it loads").add_argument("name", nargs="?", metavar="MODEL")
+    replay = command("eval", "replay typing on a copy of your code, and measure the suggestions")
+    replay.add_argument("folder", nargs="?", default=".", metavar="DIR")
+    replay.add_argument("--places", type=_positive, default=12, help="how many places to type at (default 12)")
+    replay.add_argument("--seed", type=int, default=0, help="chooses the places (default 0)")
+    replay.add_argument("--key-ms", type=_positive, default=100, help="the time from key to key (default 100)")
+    replay.add_argument("--human", action="store_true", help="type with auto-closed brackets and backspaces")
+    replay.add_argument(
+        "--against", action="append", type=_assignment, metavar="NAME=VALUE", help="compare with this setting changed"
+    )
     return parser
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
+    return int(text)
 
 
 def _assignment(text: str) -> tuple[str, object]:

@@ -2,49 +2,57 @@
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from foretype.engine.interface import EngineError
 from foretype.evaluation.connection import Connection, Message
+from foretype.evaluation.holes import Hole
+from foretype.evaluation.keys import Key
 from foretype.suggest.draft import Suggestion
 
 
-@dataclass
 class Buffer:
-    """An open file, as the text on each side of the cursor."""
+    """An open file with a cursor. Only the cursor's line changes, so a key costs the same in a file of any size."""
 
-    uri: str
-    before: str
-    after: str
-    version: int = 0
+    def __init__(self, uri: str, before: str, after: str) -> None:
+        self.uri, self.version = uri, 0
+        *self.above, self.left = before.split("\n")
+        self.right, *self.below = after.split("\n")
 
     def position(self, shift: int = 0) -> Message:
-        text = self.before[: len(self.before) + shift] if shift < 0 else self.before + self.after[:shift]
-        return {"line": text.count("\n"), "character": len(text) - text.rfind("\n") - 1}
+        return {"line": len(self.above), "character": len(self.left) + shift}
+
+    def press(self, key: Key) -> None:
+        *finished, self.left = (self.left[: len(self.left) - key.erases] + key.text).split("\n")
+        self.above += finished
+        self.right = key.ahead + self.right[key.overwrites :]
+        self.version += 1
 
 
 class Editor:
     def __init__(self, connection: Connection, root: Path) -> None:
         self.connection, self._root = connection, root
+        self._open: list[str] = []
 
     def open(self, path: str, before: str, after: str = "") -> Buffer:
         buffer = Buffer((self._root / path).as_uri(), before, after)
         item = {"uri": buffer.uri, "languageId": "", "version": 0, "text": before + after}
         self.connection.notify("textDocument/didOpen", {"textDocument": item})
+        self._open.append(buffer.uri)
         return buffer
 
-    def close(self, buffer: Buffer) -> None:
-        self.connection.notify("textDocument/didClose", {"textDocument": {"uri": buffer.uri}})
+    async def arrive(self, hole: Hole) -> Buffer:
+        while self._open:
+            self.connection.notify("textDocument/didClose", {"textDocument": {"uri": self._open.pop()}})
+        for path, text in hole.tabs.items():
+            self.open(path, text)
+        return self.open(hole.path, hole.before, hole.after)
 
-    def type(self, buffer: Buffer, text: str, *, erases: int = 0, overwrites: int = 0, ahead: str = "") -> None:
-        """Put `text` before the cursor and `ahead` after it, in place of so many characters on each side."""
-        span = {"start": buffer.position(-erases), "end": buffer.position(overwrites)}
-        buffer.before = buffer.before[: len(buffer.before) - erases] + text
-        buffer.after = ahead + buffer.after[overwrites:]
-        buffer.version += 1
+    def press(self, buffer: Buffer, key: Key) -> None:
+        span = {"start": buffer.position(-key.erases), "end": buffer.position(key.overwrites)}
+        buffer.press(key)
         document = {"uri": buffer.uri, "version": buffer.version}
-        changes = [{"range": span, "text": text + ahead}]
+        changes = [{"range": span, "text": key.text + key.ahead}]
         self.connection.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
 
     async def ask(self, buffer: Buffer, *, explicit: bool = False) -> Suggestion | None:
@@ -52,7 +60,7 @@ class Editor:
         params = {"textDocument": {"uri": buffer.uri}, "position": cursor, "context": context}
         for item in (await self.connection.request("textDocument/inlineCompletion", params))["result"]["items"]:
             overwritten = item["range"]["end"]["character"] - cursor["character"]
-            return Suggestion(item["insertText"], overwrites=buffer.after[:overwritten])
+            return Suggestion(item["insertText"], overwrites=buffer.right[:overwritten])
         return None
 
     async def wait_for_model(self) -> None:

@@ -108,14 +108,14 @@ def _context_parameters(load: Load, window: int, gpu_layers: int) -> llama.llama
     parameters.kv_unified = True
     parameters.n_outputs_max = SEQUENCES
     parameters.n_batch = parameters.n_ubatch = _GPU_BATCH if gpu_layers else _CPU_BATCH
-    parameters.n_threads = parameters.n_threads_batch = load.threads or _default_threads()
+    parameters.n_threads = parameters.n_threads_batch = load.threads or default_threads()
     parameters.op_offload = gpu_layers != 0
     # A sliding-window model can roll back only if it keeps what has slid out.
     parameters.swa_full = True
     return parameters
 
 
-def _default_threads() -> int:
+def default_threads() -> int:
     """llama.cpp's threads wait for each other, so two on one core, or on a core we may not use, slow it down."""
     process = psutil.Process()
     allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else 8

@@ -1,0 +1,53 @@
+"""`foretype eval`"""
+
+import asyncio
+import sys
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from tqdm import tqdm
+
+from foretype.cli import UsageError, overrides
+from foretype.cli.loading import loaded
+from foretype.evaluation.editor import editor_for
+from foretype.evaluation.holes import dig_holes, read_project
+from foretype.evaluation.replay import Typist
+from foretype.evaluation.scores import Scored, figures, paired_intervals
+from foretype.evaluation.table import figures_table
+from foretype.settings import Settings, user_settings
+
+
+def run(options: Namespace) -> None:
+    settings = msgspec.structs.replace(user_settings(overrides(options)), enabled=True)
+    setups = {settings.model: settings}
+    if options.against:
+        label = " ".join(f"{name}={value}" for name, value in options.against)
+        setups[label] = settings.overridden(dict(options.against), "--against")
+    scored = asyncio.run(_replay(options, setups))
+    columns = {label: figures(takes) for label, takes in scored.items()}
+    intervals = paired_intervals(*scored.values()) if options.against else None
+    if options.json:
+        # msgspec writes a figure that has no cases as null, where json would write NaN.
+        print(msgspec.json.encode({"setups": columns, "intervals": intervals}).decode())
+    else:
+        print(figures_table(columns, intervals))
+
+
+async def _replay(options: Namespace, setups: dict[str, Settings]) -> dict[str, list[Scored]]:
+    if not (root := Path(options.folder)).is_dir():
+        raise UsageError(f"{root} is not a folder.")
+    project = read_project(root, options.seed)
+    if not (holes := dig_holes(project, options.places, options.seed)):
+        raise UsageError(f"Found no source file under {root} with three lines of code in a row.")
+    for settings in setups.values():
+        # A download shows its progress, and a bad second model fails before the first is measured.
+        async with loaded(settings):
+            pass
+    typist, scored = Typist(options.key_ms / 1000, options.human, options.seed), {}
+    for label, settings in setups.items():
+        start = partial(editor_for, settings=msgspec.structs.asdict(settings))
+        bar = tqdm(holes, label, unit="place", file=sys.stderr, disable=None)
+        scored[label] = [Scored(take) async for take in typist.replay(project, bar, start)]
+    return scored

@@ -1,0 +1,80 @@
+"""Types the holes back into an editor, asking after each key, and records what came and when."""
+
+import asyncio
+import random
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Protocol
+
+from foretype.evaluation.editor import Buffer
+from foretype.evaluation.holes import Hole
+from foretype.evaluation.keys import Key, human_keys, steady_keys
+from foretype.suggest.draft import Suggestion
+
+
+class Contestant(Protocol):
+    """An editor with a completer behind it."""
+
+    async def arrive(self, hole: Hole) -> Buffer:
+        """Have the hole's tabs open and no others, and the cursor at the hole."""
+
+    def press(self, buffer: Buffer, key: Key) -> None: ...
+
+    async def ask(self, buffer: Buffer) -> Suggestion | None: ...
+
+
+@dataclass(frozen=True)
+class Reply:
+    progress: int | None
+    seconds: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Take:
+    hole: Hole
+    # The first is the reply on arrival, before any key.
+    replies: list[Reply]
+
+
+@dataclass(frozen=True)
+class Typist:
+    seconds_per_key: float = 0.1
+    human: bool = False
+    seed: int = 0
+
+    async def replay(
+        self,
+        project: Mapping[str, str],
+        holes: Iterable[Hole],
+        start: Callable[[Path], AbstractAsyncContextManager[Contestant]],
+    ) -> AsyncIterator[Take]:
+        """`start` is given a temporary copy of the project, in which the hole's text is missing too."""
+        with TemporaryDirectory(prefix="foretype-") as scratch:
+            root = Path(scratch) / "project"
+            for path, text in project.items():
+                (root / path).parent.mkdir(parents=True, exist_ok=True)
+                (root / path).write_bytes(text.encode())
+            async with start(root) as contestant:
+                for hole in holes:
+                    (root / hole.path).write_bytes((hole.before + hole.after).encode())
+                    yield await self._type_back(hole, contestant)
+                    (root / hole.path).write_bytes(project[hole.path].encode())
+
+    async def _type_back(self, hole: Hole, contestant: Contestant) -> Take:
+        """A key waits for the last one's reply, so a slow completer is never spared by being overtaken."""
+        keys = human_keys(hole.text, random.Random(self.seed)) if self.human else steady_keys(hole.text)
+        buffer, replies = await contestant.arrive(hole), []
+        for key in (None, *keys):
+            pressed = time.perf_counter()
+            if key:
+                contestant.press(buffer, key)
+            suggestion = await contestant.ask(buffer)
+            seconds = time.perf_counter() - pressed
+            replies.append(Reply(key.progress if key else 0, seconds, suggestion.text if suggestion else ""))
+            await asyncio.sleep(self.seconds_per_key - seconds)
+        return Take(hole, replies)

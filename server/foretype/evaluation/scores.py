@@ -1,0 +1,103 @@
+"""From recorded replies to waits, keys saved and suggestions right."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import nan
+
+import numpy as np
+
+from foretype.evaluation.keys import steady_keys
+from foretype.evaluation.replay import Take
+
+# The keys that it costs to read a suggestion and accept it.
+_ACCEPTING = 3
+_RESAMPLES = 1000
+
+# Each figure's name, heading and format.
+FIGURES = {
+    "mean_wait_ms": ("Mean wait per key (ms)", ".1f"),
+    "median_wait_ms": ("Median wait (ms)", ".1f"),
+    "p95_wait_ms": ("p95 wait (ms)", ".1f"),
+    "first_suggestion_ms": ("First suggestion at a new place (ms)", ".0f"),
+    "keys_saved": ("Keys saved", ".1%"),
+    "right": ("Suggestions right", ".1%"),
+    "mean_length": ("Mean length (characters)", ".1f"),
+    "lines_right": ("Lines with their whole rest right", ".1%"),
+    "blocks_right": ("Multi-line suggestions right", ".1%"),
+    "keys": ("Keys", ".0f"),
+    "first_suggestions": ("New places with a suggestion", ".0f"),
+}
+Figures = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Scored:
+    take: Take
+
+    @cached_property
+    def waits(self) -> list[float]:
+        return [reply.seconds * 1000 for reply in self.take.replies[1:]]
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """Follows a user who accepts each suggestion that is wholly right and spares more keys than it costs."""
+        hole, first = self.take.hole, self.take.replies[0]
+        counts = Counter(keys=len(steady_keys(hole.text)), lines=hole.text.count("\n") + 1)
+        counts.update(firsts=bool(first.text), first_microseconds=round(first.seconds * 1e6) * bool(first.text))
+        accepted_to, met, finished_lines = 0, set[str](), set[int]()
+        for reply in self.take.replies:
+            if not reply.text or reply.progress is None or not accepted_to <= reply.progress < len(hole.text):
+                continue
+            typed, truth = hole.text[: reply.progress], hole.text[reply.progress :] + hole.after
+            right = truth.startswith(reply.text)
+            # What is left of a suggestion while it is typed through is the same suggestion.
+            if typed + reply.text not in met:
+                met.add(typed + reply.text)
+                block = "\n" in reply.text.strip()
+                counts.update(met=1, right=right, length=len(reply.text), blocks=block, right_blocks=block and right)
+            spared = len(steady_keys(hole.text[reply.progress :][: len(reply.text)]))
+            if right and spared > _ACCEPTING:
+                counts["saved"] += spared - _ACCEPTING
+                accepted_to = reply.progress + len(reply.text)
+                ended = reply.text.count("\n") + truth[len(reply.text) :].startswith("\n")
+                finished_lines.update(range(typed.count("\n"), min(typed.count("\n") + ended, counts["lines"])))
+        counts["right_lines"] = len(finished_lines)
+        return counts
+
+
+def figures(scored: Sequence[Scored]) -> Figures:
+    waits = np.concatenate([each.waits for each in scored])
+    total = sum((each.counts for each in scored), Counter[str]())
+
+    def share(part: str, whole: str) -> float:
+        return total[part] / total[whole] if total[whole] else nan
+
+    return {
+        "mean_wait_ms": float(waits.mean()),
+        "median_wait_ms": float(np.median(waits)),
+        "p95_wait_ms": float(np.percentile(waits, 95)),
+        "first_suggestion_ms": share("first_microseconds", "firsts") / 1000,
+        "keys_saved": share("saved", "keys"),
+        "right": share("right", "met"),
+        "mean_length": share("length", "met"),
+        "lines_right": share("right_lines", "lines"),
+        "blocks_right": share("right_blocks", "blocks"),
+        "keys": len(waits),
+        "first_suggestions": total["firsts"],
+    }
+
+
+def paired_intervals(first: Sequence[Scored], second: Sequence[Scored]) -> dict[str, tuple[float, float]]:
+    """95% intervals for `second - first`. Whole holes are resampled, since the keys in one are alike."""
+    differences: dict[str, list[float]] = {name: [] for name in FIGURES}
+    for sample in np.random.default_rng(0).integers(len(first), size=(_RESAMPLES, len(first))):
+        one, other = (figures([side[index] for index in sample]) for side in (first, second))
+        for name, values in differences.items():
+            if not np.isnan(difference := other[name] - one[name]):
+                values.append(difference)
+    return {
+        name: (float(np.percentile(values, 2.5)), float(np.percentile(values, 97.5))) if values else (nan, nan)
+        for name, values in differences.items()
+    }

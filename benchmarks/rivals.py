@@ -22,7 +22,8 @@ from foretype.suggest.selector import Selector
 from foretype.workspace.document import Position
 from foretype.workspace.tabs import Workspace
 
-_ONE_LINE = {"n_predict": 128, "stop": ["\n"], "temperature": 0, "cache_prompt": True, "response_fields": ["content"]}
+# llama.vim allows 128 tokens. A small model often loops to the limit, which would swell the rivals' waits.
+_ONE_LINE = {"n_predict": 32, "stop": ["\n"], "temperature": 0, "cache_prompt": True, "response_fields": ["content"]}
 
 
 class Rival:

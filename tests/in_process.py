@@ -23,7 +23,10 @@ class InProcessEngine:
         self.prompts.append(prompt)
         return self.model.generate(prompt, confidence, Turn())
 
-    async def warm(self, prompt, urgency):
+    async def anticipate(self, prompt, confidence):
+        self.model.anticipate(prompt, confidence, Turn())
+
+    async def warm(self, prompt):
         self.model.warm(prompt, Turn())
 
     def predict(self, prompt):

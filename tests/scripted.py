@@ -42,7 +42,10 @@ class ScriptedEngine:
     def describe(self):
         return self.description
 
-    async def warm(self, prompt, urgency):
+    async def anticipate(self, prompt, confidence):
+        pass
+
+    async def warm(self, prompt):
         self.warmed.append(prompt)
 
     async def generate(self, prompt, confidence, urgency=Urgency.KEY):

@@ -3,9 +3,7 @@
 import re
 from collections import defaultdict
 
-import numpy as np
-
-from foretype.engine.healing import Choice, Lexicon, Predict, Tokens, heal
+from foretype.engine.healing import Choice, Lexicon, Predict, Tokens, heal, unconstrained
 from foretype.engine.interface import Ending, Line
 
 MAX_LINE_TOKENS = 96
@@ -18,7 +16,7 @@ _UNPRINTABLE = re.compile(r"[\ufffd\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def write_line(predict: Predict, lexicon: Lexicon, prompt: Tokens, taken_back: Tokens, floor: float) -> Line:
     """Continue greedily from `prompt` through the text of `taken_back` to the end of the line."""
-    choice, agreement = heal(predict, lexicon, prompt, taken_back) if taken_back else (_next(predict, prompt), 1.0)
+    choice, agreement = heal(predict, lexicon, prompt, taken_back)
     written, confidence = b"", 1.0
     while True:
         token, shown, probability = _likeliest(choice, lexicon)
@@ -33,24 +31,14 @@ def write_line(predict: Predict, lexicon: Lexicon, prompt: Tokens, taken_back: T
         tokens = (*choice.tokens, token)
         if _is_endless(tokens[len(prompt) :]):
             return _line(written, Ending.ENDLESS, agreement)
-        choice = _next(predict, tokens)
-
-
-def _next(predict: Predict, tokens: Tokens) -> Choice:
-    probabilities = predict(tokens)
-    candidates = np.flatnonzero(probabilities >= probabilities.max() / 100)
-    return Choice(tokens, 0, candidates, probabilities[candidates])
+        choice = unconstrained(predict, tokens)
 
 
 def _likeliest(choice: Choice, lexicon: Lexicon) -> tuple[int, bytes, float]:
     """A token, the text it adds to the line, and that text's probability: `)` and `)\\n` count as one."""
-    rivals = np.flatnonzero(choice.probabilities >= choice.probabilities.max() / 100)
-    rivals = rivals[np.argsort(-choice.probabilities[rivals])[:32]]
     totals: dict[bytes, float] = defaultdict(float)
     tokens: dict[bytes, int] = {}
-    for token, probability in zip(
-        choice.candidates[rivals].tolist(), choice.probabilities[rivals].tolist(), strict=True
-    ):
+    for token, probability in choice.likeliest():
         shown = _LINE_BREAK.split(lexicon.texts[token][choice.typed :])[0]
         totals[shown] += probability
         tokens.setdefault(shown, token)

@@ -47,6 +47,18 @@ class Choice:
     candidates: NDArray[np.intp]
     probabilities: NDArray[np.floating]
 
+    def likeliest(self) -> Iterator[tuple[int, float]]:
+        """The few candidates that can matter, in order, with their probabilities."""
+        rivals = np.flatnonzero(self.probabilities >= self.probabilities.max() / 100)
+        rivals = rivals[np.argsort(-self.probabilities[rivals])[:48]]
+        return zip(self.candidates[rivals].tolist(), self.probabilities[rivals].tolist(), strict=True)
+
+
+def unconstrained(predict: Predict, tokens: Tokens) -> Choice:
+    probabilities = predict(tokens)
+    candidates = np.flatnonzero(probabilities >= probabilities.max() / 100)
+    return Choice(tokens, 0, candidates, probabilities[candidates])
+
 
 def heal(predict: Predict, lexicon: Lexicon, prompt: Tokens, taken_back: Tokens) -> tuple[Choice, float]:
     """The likeliest way to write `taken_back`'s text and go on, and the probability of that text.
@@ -54,6 +66,8 @@ def heal(predict: Predict, lexicon: Lexicon, prompt: Tokens, taken_back: Tokens)
     Taking the likeliest token that agrees would spell ` conf` as ` c` + `onf` whenever `c` is a likely name,
     so whole splits are compared, best first, until none that is left can win.
     """
+    if not taken_back:
+        return unconstrained(predict, prompt), 1.0
     splits: list[tuple[float, Tokens, bytes]] = [(-1.0, (), b"".join(lexicon.texts[t] for t in taken_back))]
     choices: list[tuple[float, Choice]] = []
     best = -1.0

@@ -81,5 +81,8 @@ class Engine(Protocol):
         Cancelling the caller stops the model's work.
         """
 
-    async def warm(self, prompt: Prompt, urgency: Urgency) -> None:
-        """Read the prompt, so that one which begins with it is answered sooner."""
+    async def anticipate(self, prompt: Prompt, confidence: float) -> None:
+        """In the background, get ready to generate from this prompt with one more key typed."""
+
+    async def warm(self, prompt: Prompt) -> None:
+        """In the background, read the prompt, so that one which begins with it is answered sooner."""

@@ -1,5 +1,7 @@
 """What passes between an engine's client and its worker: MessagePack, each message behind its length."""
 
+from typing import ClassVar
+
 from msgspec import Struct, msgpack
 
 from foretype.engine.interface import Description, Line, Progress, Prompt, Urgency
@@ -29,10 +31,17 @@ class Generate(Struct, tag=True):
     urgency: Urgency
 
 
+class Anticipate(Struct, tag=True):
+    id: int
+    prompt: Prompt
+    confidence: float
+    urgency: ClassVar = Urgency.NEXT_KEY
+
+
 class Warm(Struct, tag=True):
     id: int
     prompt: Prompt
-    urgency: Urgency
+    urgency: ClassVar = Urgency.CONTEXT
 
 
 class Cancel(Struct, tag=True):
@@ -58,7 +67,8 @@ class Failed(Struct, tag=True):
     reason: str
 
 
-Request = Load | Generate | Warm | Cancel
+Job = Generate | Anticipate | Warm
+Request = Load | Job | Cancel
 Reply = Loading | Loaded | Done | Failed
 
 

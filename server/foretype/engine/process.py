@@ -13,10 +13,12 @@ from msgspec import msgpack
 from foretype.engine.interface import Description, EngineError, Line, Progress, Prompt, Urgency
 from foretype.engine.messages import (
     HEADER_BYTES,
+    Anticipate,
     Cancel,
     Done,
     Failed,
     Generate,
+    Job,
     Load,
     Loaded,
     Loading,
@@ -78,14 +80,17 @@ class EngineProcess:
         assert line
         return line
 
-    async def warm(self, prompt: Prompt, urgency: Urgency) -> None:
-        await self._ask(Warm(next(self._ids), prompt, urgency))
+    async def anticipate(self, prompt: Prompt, confidence: float) -> None:
+        await self._ask(Anticipate(next(self._ids), prompt, confidence))
+
+    async def warm(self, prompt: Prompt) -> None:
+        await self._ask(Warm(next(self._ids), prompt))
 
     async def failure(self) -> EngineError:
         """Wait for the worker to end, and say why it did."""
         return await asyncio.shield(self._listener)
 
-    async def _ask(self, request: Generate | Warm) -> Line | None:
+    async def _ask(self, request: Job) -> Line | None:
         if self._listener.done():
             raise self._listener.result()
         self._waiting[request.id] = asyncio.Future()

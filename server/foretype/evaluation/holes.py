@@ -77,7 +77,7 @@ def _is_code(lines: Sequence[str], start: int, stop: int, language: Language) ->
     return (
         not in_docstring
         and all(line.strip() and len(line) <= _LONGEST_LINE and not line.lstrip().startswith(prose) for line in typed)
-        and bool(re.search(r"\w", typed[0]))
+        and bool(re.search(r"\b[^\W\d]{2}", typed[0]))
     )
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
 
-from foretype.engine.interface import Engine, EngineError, Urgency
+from foretype.engine.interface import Engine, EngineError
 from foretype.suggest.anchor import Anchor
 from foretype.suggest.anchorage import Anchorage
 from foretype.suggest.selector import Selector
@@ -64,10 +64,10 @@ class Refresher:
                 await asyncio.sleep(0)
             self._reading = anchor = self._anchorage.improvement(self._place)
             line = self._place.line
-            await self._engine.warm(anchor.frozen, Urgency.CONTEXT)
+            await self._engine.warm(anchor.frozen)
             while True:
                 place = self._place
-                await self._engine.warm(anchor.prompt(anchor.typed(place)), Urgency.CONTEXT)
+                await self._engine.warm(anchor.prompt(anchor.typed(place)))
                 if place is self._place:
                     break
             self._reading = None

@@ -13,6 +13,7 @@ from msgspec import msgpack
 from foretype.engine.interface import EngineError
 from foretype.engine.messages import (
     HEADER_BYTES,
+    Anticipate,
     Cancel,
     Done,
     Failed,
@@ -51,11 +52,15 @@ class Worker:
 
     def _work(self, model: Model) -> None:
         job, turn = self._jobs.next()
-        if isinstance(job, Generate):
-            self._send(Done(job.id, model.generate(job.prompt, job.confidence, turn)))
-        else:
-            model.warm(job.prompt, turn)
-            self._send(Done(job.id, None))
+        line = None
+        match job:
+            case Generate():
+                line = model.generate(job.prompt, job.confidence, turn)
+            case Anticipate():
+                model.anticipate(job.prompt, job.confidence, turn)
+            case Warm():
+                model.warm(job.prompt, turn)
+        self._send(Done(job.id, line))
         self._jobs.remove(job.id)
 
     def _listen(self) -> None:
@@ -63,7 +68,7 @@ class Worker:
             match self._receive():
                 case Cancel(id):
                     self._jobs.remove(id)
-                case Generate() | Warm() as job:
+                case Generate() | Anticipate() | Warm() as job:
                     self._jobs.add(job)
 
     def _receive(self) -> Request:

@@ -3,10 +3,8 @@
 from threading import Condition
 
 from foretype.engine.interface import Urgency
-from foretype.engine.messages import Generate, Warm
+from foretype.engine.messages import Job
 from foretype.engine.worker.reading import Turn
-
-Job = Generate | Warm
 
 
 class Jobs:

@@ -13,7 +13,8 @@ import psutil
 from foretype.engine.interface import HEADROOM, EngineError
 from foretype.engine.messages import Load
 
-SEQUENCES = 8
+# A sequence costs nothing until it has cells of its own, but each has a whole state in a recurrent model.
+_SEQUENCES, _RECURRENT_SEQUENCES = 32, 4
 # On a CPU, llama.cpp's fast attention starts at 64 tokens, and larger batches gain nothing.
 _CPU_BATCH = 64
 _GPU_BATCH = 512
@@ -38,10 +39,10 @@ class Opened:
     window: int
     gpu_layers: int
 
-    @property
-    def rolls_back(self) -> bool:
-        """Whether the last tokens can be taken out of a sequence."""
-        return not (llama.llama_model_is_recurrent(self.model) or llama.llama_model_is_hybrid(self.model))
+
+def rolls_back(model: llama.llama_model_p) -> bool:
+    """Whether the last tokens can be taken out of a sequence."""
+    return not (llama.llama_model_is_recurrent(model) or llama.llama_model_is_hybrid(model))
 
 
 def uses_gpu(load: Load) -> bool:
@@ -53,7 +54,7 @@ def open_model(path: Path, load: Load) -> Opened:
         if model := _open_file(path, n_gpu_layers=gpu_layers):
             wanted = (load.prompt_tokens or (4096 if gpu_layers else 2048)) + HEADROOM
             window = min(wanted, llama.llama_model_n_ctx_train(model) or wanted)
-            if context := llama.llama_init_from_model(model, _context_parameters(load, window, gpu_layers)):
+            if context := llama.llama_init_from_model(model, _context_parameters(model, load, window, gpu_layers)):
                 return Opened(model, context, window, gpu_layers)
             llama.llama_model_free(model)
     raise _unreadable(path)
@@ -100,13 +101,14 @@ def _open_file(path: Path, **options: Any) -> llama.llama_model_p | None:
     return model
 
 
-def _context_parameters(load: Load, window: int, gpu_layers: int) -> llama.llama_context_params:
+def _context_parameters(
+    model: llama.llama_model_p, load: Load, window: int, gpu_layers: int
+) -> llama.llama_context_params:
     parameters: llama.llama_context_params = llama.llama_context_default_params()
     parameters.n_ctx = window * 2
-    parameters.n_seq_max = SEQUENCES
+    parameters.n_seq_max = parameters.n_outputs_max = _SEQUENCES if rolls_back(model) else _RECURRENT_SEQUENCES
     # Sequences share one pool of cells, so one can start from a part of another without a copy.
     parameters.kv_unified = True
-    parameters.n_outputs_max = SEQUENCES
     parameters.n_batch = parameters.n_ubatch = _GPU_BATCH if gpu_layers else _CPU_BATCH
     parameters.n_threads = parameters.n_threads_batch = load.threads or default_threads()
     parameters.op_offload = gpu_layers != 0

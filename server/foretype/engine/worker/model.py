@@ -7,6 +7,7 @@ from pathlib import Path
 import llama_cpp as llama
 
 from foretype.engine import hardware
+from foretype.engine.anticipation import likely_keys
 from foretype.engine.catalogue import look_up, smaller_model
 from foretype.engine.decoding import MAX_LINE_TOKENS, write_line
 from foretype.engine.healing import Lexicon
@@ -41,6 +42,13 @@ class Model:
             return Line("", Ending.ENDLESS)
         predict = partial(self.sequences.predict, settled=len(settled), turn=turn)
         return write_line(predict, self._lexicon, settled, taken_back, confidence)
+
+    def anticipate(self, prompt: Prompt, confidence: float, turn: Turn) -> None:
+        settled, taken_back = self.tokenizer.tokens(prompt)
+        if len(settled) + len(taken_back) <= self.description.window:
+            predict = partial(self.sequences.predict, settled=len(settled), turn=turn)
+            for key in likely_keys(predict, self._lexicon, settled, taken_back):
+                self.generate((*prompt[:-1], f"{prompt[-1]}{key}"), confidence, turn)
 
     def warm(self, prompt: Prompt, turn: Turn) -> None:
         settled, _ = self.tokenizer.tokens(prompt)

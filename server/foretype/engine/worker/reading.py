@@ -10,9 +10,9 @@ import numpy as np
 
 from foretype.engine.healing import Probabilities, Tokens
 from foretype.engine.interface import EngineError, Speed
-from foretype.engine.worker.loading import Opened
+from foretype.engine.worker.loading import Opened, rolls_back
 
-_ABORTED = 2
+_NO_SLOT, _ABORTED = 1, 2
 _NO_CALLBACK = ctypes.cast(0, llama.ggml_abort_callback)
 # An aborted batch is lost, so background work starts small after each key and grows while none comes.
 _FIRST_SLICE = 16
@@ -22,6 +22,10 @@ _SLICE_SECONDS = 0.015
 
 class Interrupted(Exception):
     """The work must make way, or is no longer wanted. The batches that were finished are kept."""
+
+
+class OutOfCells(Exception):
+    """The KV cache has no room for the next batch."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Reader:
         self._batch_size = llama.llama_n_batch(opened.context)
         self._vocabulary_size = vocabulary_size
         # llama.cpp aborts only on a CPU, and an abort would leave a recurrent state half written.
-        self._can_abort = not opened.gpu_layers and opened.rolls_back
+        self._can_abort = not opened.gpu_layers and rolls_back(opened.model)
         self.tokens_read = 0
         self.speed = self._measure(min(self._batch_size, opened.window))
 
@@ -79,6 +83,8 @@ class Reader:
         status = llama.llama_process(self._context, llama.LLAMA_PROCESS_TYPE_DECODE, self._batch)
         # A GPU works on after the call returns, and slices would queue up behind it.
         llama.llama_synchronize(self._context)
+        if status == _NO_SLOT:
+            raise OutOfCells
         if status == _ABORTED:
             llama.llama_memory_seq_rm(self.memory, sequence, start, -1)
             raise Interrupted

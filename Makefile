@@ -6,7 +6,7 @@ LLAMA := build/llama/vendor/llama.cpp
 LLAMA_SERVER := build/llama-server/bin/llama-server
 NVIM := build/nvim/bin/nvim
 
-.PHONY: all install demo check test test-editors test-peer test-install lock
+.PHONY: all install demo check test test-editors test-peer test-install bench lock
 .DELETE_ON_ERROR:
 
 all: .venv/ready
@@ -49,6 +49,11 @@ test-peer: all $(LLAMA_SERVER)
 
 test-install: all
 	CMAKE_ARGS="$(LEAN)" tools/check_install.sh
+
+# Needs npm, for the projects that are not in Python. ARGS='--help' lists the parts.
+bench: all $(LLAMA_SERVER)
+	$(BIN)/foretype pull tiny
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # Needs uv.
 lock:

@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from foretype.evaluation.connection import Connection
+from foretype.evaluation.connection import SERVER, Connection
 
 INLINE = {"textDocument": {"inlineCompletion": {}}}
 URI = "file:///project/areas.py"
@@ -45,7 +45,7 @@ async def start(tiny):
     async with AsyncExitStack() as stack:
 
         async def start(capabilities=INLINE, options=None, arguments=("--model", "tiny"), answers=(), **params):
-            client = await stack.enter_async_context(Client("--stdio", *arguments))
+            client = await stack.enter_async_context(Client([*SERVER, "--stdio", *arguments]))
             client.answers.update(answers)
             params = {"processId": None, "rootUri": "file:///project", "capabilities": capabilities, **params}
             reply = await client.request("initialize", {**params, "initializationOptions": options})

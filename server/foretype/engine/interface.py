@@ -82,7 +82,7 @@ class Engine(Protocol):
         """
 
     async def anticipate(self, prompt: Prompt, confidence: float) -> None:
-        """In the background, get ready to generate from this prompt with one more key typed."""
+        """In the background, get ready to generate from this prompt, and from it with one more key typed."""
 
     async def warm(self, prompt: Prompt) -> None:
         """In the background, read the prompt, so that one which begins with it is answered sooner."""

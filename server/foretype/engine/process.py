@@ -29,6 +29,8 @@ from foretype.engine.messages import (
 )
 from foretype.settings import Settings
 
+# -P keeps the working directory, which is the user's project, off the module path.
+WORKER = (sys.executable, "-P", "-m", "foretype.engine.worker")
 _ENVIRONMENT = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     # numpy's idle threads would compete with the model's.
@@ -50,9 +52,8 @@ class EngineProcess:
         self._loaded: asyncio.Future[Description] = asyncio.Future()
 
     async def __aenter__(self) -> Self:
-        # -P keeps the working directory, which is the user's project, off the module path.
         self._worker = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "foretype.engine.worker"),
+            *WORKER,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=os.environ | _ENVIRONMENT,

@@ -4,16 +4,17 @@ import asyncio
 import itertools
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
 Message = dict[str, Any]
+SERVER = (sys.executable, "-P", "-m", "foretype", "serve")
 
 
 class Connection:
-    def __init__(self, *arguments: str) -> None:
-        self._arguments = arguments
+    def __init__(self, command: Sequence[str] = SERVER) -> None:
+        self._command = command
         self._ids = itertools.count()
         self._replies: dict[int, asyncio.Future[Message]] = {}
         # The server's notifications and requests, and what to answer to its requests by method.
@@ -22,7 +23,7 @@ class Connection:
 
     async def __aenter__(self) -> Self:
         self.process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "foretype", "serve", *self._arguments),
+            *self._command,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
         )

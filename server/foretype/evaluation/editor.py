@@ -1,11 +1,11 @@
 """A small editor with ghost text, which speaks to the real server."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from foretype.engine.interface import EngineError
-from foretype.evaluation.connection import Connection, Message
+from foretype.evaluation.connection import SERVER, Connection, Message
 from foretype.evaluation.holes import Hole
 from foretype.evaluation.keys import Key
 from foretype.suggest.draft import Suggestion
@@ -71,10 +71,12 @@ class Editor:
 
 
 @asynccontextmanager
-async def editor_for(root: Path, settings: Mapping[str, object]) -> AsyncIterator[Editor]:
+async def editor_for(
+    root: Path, settings: Mapping[str, object], server: Sequence[str] = SERVER
+) -> AsyncIterator[Editor]:
     """An editor on the project at `root`, once its model has loaded."""
     capabilities = {"general": {"positionEncodings": ["utf-32"]}, "textDocument": {"inlineCompletion": {}}}
-    async with Connection() as connection:
+    async with Connection(server) as connection:
         await connection.request(
             "initialize",
             {

@@ -1,25 +1,25 @@
 """Connects the handlers to their methods, and serves."""
 
+import asyncio
 import logging
-import os
-import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
 
 from foretype.lsp import configuration, inline, menu, sync
 from foretype.lsp.server import Server
+from foretype.lsp.stdio import serve_stdio
 from foretype.workspace.document import Encoding
 
 
 def serve(command_line: Mapping[str, object]) -> None:
     # pygls logs whole messages, with the user's text in them.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
-    # Native code can print to descriptor 1, so the protocol gets a descriptor of its own.
-    output = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    create_server(command_line).start_io(sys.stdin.buffer, output)
+    # The editor may go in the middle of a message.
+    with suppress(BrokenPipeError, asyncio.IncompleteReadError):
+        asyncio.run(serve_stdio(create_server(command_line)))
 
 
 def create_server(command_line: Mapping[str, object]) -> Server:

@@ -24,19 +24,19 @@ _WORTH_WAITING = 1.5
 class Anchorage:
     def __init__(self, selector: Selector, budgets: Budgets) -> None:
         self._selector, self._budgets = selector, budgets
-        self._workspace, self._format, self._count = selector.workspace, selector.format, selector.count
+        self._format, self._count = selector.format, selector.count
         self._standard = selector.settings.layout == "standard"
         # The latest first, each with the text that was last sent from it.
         self._anchors: list[tuple[Anchor, str]] = []
 
     @property
-    def latest_granted(self) -> object:
-        return self._anchors[0][0].selection.granted if self._anchors else None
+    def is_provisional(self) -> bool:
+        """Whether the prompt in use is a short one."""
+        return bool(self._anchors) and self._anchors[0][0].selection.budget < self._budgets.full
 
     def for_key(self, place: Place) -> Anchor:
-        neighbours = self._workspace.neighbours(place.location.uri)
         last = self._anchors[0][0] if self._anchors else None
-        if last and last.selection.covers(place) and last.selection.has_seen(neighbours):
+        if last and last.selection.serves(place, self._selector.neighbours(place)):
             if self._at(last.selection) is At.LINE_START and last.holds(place):
                 return self.remember(last, place)
             if self._is_affordable(moved := self._drop(last.selection, place), place):
@@ -72,7 +72,7 @@ class Anchorage:
             yield self._drop(selection, place)
 
     def _usable(self, place: Place) -> Iterator[Selection]:
-        neighbours = self._workspace.neighbours(place.location.uri)
+        neighbours = self._selector.neighbours(place)
         for anchor, _ in self._anchors:
             if anchor.selection.covers(place) and anchor.selection.is_true(neighbours):
                 yield anchor.selection.having_seen(neighbours)
@@ -80,7 +80,8 @@ class Anchorage:
     def _is_affordable(self, anchor: Anchor, place: Place) -> bool:
         prompt = self._spelled(anchor, place)
         read = max((Prefix.similarity(prompt, sent) for _, sent in self._anchors), default=0)
-        unread = self._count((prompt[read:],)) * (not self._standard or not read)
+        # Whoever asks for the standard layout has chosen to wait.
+        unread = 0 if self._standard else self._count((prompt[read:],))
         return unread <= self._budgets.first * _WORTH_WAITING and self._growth(anchor) <= 2 * _GROWTH_TOKENS
 
     def _growth(self, anchor: Anchor) -> int:

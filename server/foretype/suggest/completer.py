@@ -12,10 +12,10 @@ from foretype.suggest.anchorage import Anchorage
 from foretype.suggest.budgets import Budgets
 from foretype.suggest.draft import Draft, Suggestion
 from foretype.suggest.drafting import Drafter
+from foretype.suggest.errand import Errand
 from foretype.suggest.fitting import fit
-from foretype.suggest.idle import Errand, Refresher
-from foretype.suggest.lookahead import look_ahead
 from foretype.suggest.offer import Offer
+from foretype.suggest.refresher import Refresher
 from foretype.suggest.repeats import is_third_in_a_row
 from foretype.suggest.selector import Selector
 from foretype.workspace.document import Position
@@ -25,6 +25,8 @@ from foretype.workspace.tabs import Workspace
 # Seconds from a hint to the work: most edits are followed by a request, and most tabs by another tab.
 _AFTER_EDIT = 0.01
 _AFTER_FOCUS = 0.15
+# The editor gets the processor to draw the reply.
+_AFTER_REPLY = 0.001
 
 
 class Completer:
@@ -78,9 +80,9 @@ class Completer:
         self._offer: Offer | None = None
 
     async def _unasked(self, place: Place, urgency: Urgency) -> Draft | None:
-        if re.match(r"\w", place.after):
+        if _is_inside_a_word(place):
             return None
-        if self._offer and (remainder := self._offer.remainder(place, self._workspace)):
+        if self._offer and (remainder := self._offer.remainder(place, self._workspace.neighbours(place.location.uri))):
             return remainder
         return await self._draft(self._anchorage.for_key(place), place, self._settings.confidence, urgency)
 
@@ -100,8 +102,20 @@ class Completer:
             self._refresher.follow(place)
 
     async def _look_ahead(self, place: Place, draft: Draft | None) -> None:
-        # The reply to this key goes out first.
-        await asyncio.sleep(0)
+        """The engine remembers its predictions, so a request that was foreseen is answered without the model."""
+        await asyncio.sleep(_AFTER_REPLY)
+        if _is_inside_a_word(place):
+            return
+        anchor = self._anchorage.for_key(place)
         self._refresher.follow(place)
-        if self._settings.layout == "anchored" and not re.match(r"\w", place.after):
-            await look_ahead(self._engine, self._anchorage.for_key(place), place, draft, self._settings.confidence)
+        # Reading the full prompt comes first: it makes more suggestions right.
+        if self._anchorage.is_provisional or self._settings.layout == "standard":
+            return
+        typed = anchor.typed(place)
+        if draft and draft.text and not draft.dedents:
+            await self._engine.anticipate(anchor.prompt(typed + draft.text), self._settings.confidence)
+        await self._engine.anticipate(anchor.prompt(typed), self._settings.confidence)
+
+
+def _is_inside_a_word(place: Place) -> bool:
+    return bool(re.match(r"\w", place.after))

@@ -1,12 +1,13 @@
 """Typing through: the last draft answers for as long as the keys follow it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from foretype.suggest.draft import Draft
 from foretype.suggest.fitting import is_closers
 from foretype.suggest.selection import Selection
+from foretype.workspace.document import Document
 from foretype.workspace.place import Place
-from foretype.workspace.tabs import Workspace
 
 
 @dataclass(frozen=True)
@@ -15,9 +16,9 @@ class Offer:
     place: Place
     draft: Draft
 
-    def remainder(self, place: Place, workspace: Workspace) -> Draft | None:
+    def remainder(self, place: Place, neighbours: Sequence[Document]) -> Draft | None:
         """None once anything has happened to the text other than typing the draft's start."""
-        if not (self.selection.covers(place) and self.selection.has_seen(workspace.neighbours(place.location.uri))):
+        if not self.selection.serves(place, neighbours):
             return None
         same_rest = place.after == self.place.after or (is_closers(place.after) and is_closers(self.place.after))
         if self.draft.dedents or not same_rest or place.below != self.place.below:

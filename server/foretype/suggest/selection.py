@@ -49,11 +49,12 @@ class Selection:
         """Whether the other tabs still have the text that it took from them."""
         return all(wish.excerpt.is_in(neighbours) for wish in self.context if wish.excerpt)
 
-    def has_seen(self, neighbours: Sequence[Document]) -> bool:
-        return _revisions(neighbours) == self.revisions
+    def serves(self, place: Place, neighbours: Sequence[Document]) -> bool:
+        """Whether it covers the cursor, and the other tabs are just as they were."""
+        return self.covers(place) and revisions(neighbours) == self.revisions
 
     def having_seen(self, neighbours: Sequence[Document]) -> "Selection":
-        return replace(self, revisions=_revisions(neighbours))
+        return replace(self, revisions=revisions(neighbours))
 
     def text_above(self, place: Place) -> str:
         return place.text_from(self.first_line)[self.skipped_characters :]
@@ -68,7 +69,7 @@ def select(scene: Scene, wishes: Iterable[Wish]) -> Selection:
     return Selection(
         place.location,
         place.line,
-        _revisions(scene.neighbours),
+        revisions(scene.neighbours),
         scene.budget,
         wishes,
         granted,
@@ -78,5 +79,5 @@ def select(scene: Scene, wishes: Iterable[Wish]) -> Selection:
     )
 
 
-def _revisions(neighbours: Sequence[Document]) -> frozenset[int]:
+def revisions(neighbours: Sequence[Document]) -> frozenset[int]:
     return frozenset(tab.revision for tab in neighbours)

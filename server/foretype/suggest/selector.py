@@ -10,18 +10,22 @@ from foretype.prompt.counting import TokenCounter
 from foretype.prompt.formats import Format
 from foretype.settings import Settings
 from foretype.suggest.selection import Selection, select
+from foretype.workspace.document import Document
 from foretype.workspace.place import Place
 from foretype.workspace.tabs import Workspace
 
 
 class Selector:
     def __init__(self, workspace: Workspace, settings: Settings, format: Format, count: TokenCounter) -> None:
-        self.workspace, self.settings, self.format, self.count = workspace, settings, format, count
+        self._workspace, self.settings, self.format, self.count = workspace, settings, format, count
         self._similar = SimilarSnippets()
+
+    def neighbours(self, place: Place) -> list[Document]:
+        return self._workspace.neighbours(place.location.uri)
 
     def catch_up(self, place: Place) -> Iterator[None]:
         """Bring the sources up to date, a short step at a time."""
-        return self._similar.scan(self.workspace.neighbours(place.location.uri), self.settings.snippet_lines)
+        return self._similar.scan(self.neighbours(place), self.settings.snippet_lines)
 
     def select(self, place: Place, budget: int, patience: float = float("inf")) -> Selection:
         """Tabs that are not scanned within `patience` seconds are left for a later selection."""
@@ -29,6 +33,6 @@ class Selector:
         for _ in self.catch_up(place):
             if time.monotonic() > deadline:
                 break
-        scene = Scene(place, self.workspace.neighbours(place.location.uri), self.format, self.count, budget)
+        scene = Scene(place, self.neighbours(place), self.format, self.count, budget)
         sources = (heading.wishes, self._similar.wishes, surroundings.wishes)
         return select(scene, (wish for source in sources for wish in source(scene)))

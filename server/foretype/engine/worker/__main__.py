@@ -83,7 +83,10 @@ class Worker:
         self._replies.flush()
 
 
-if __name__ == "__main__":
+def main() -> None:
+    # The model uses every core. Without this, the editor and the server queue behind it for milliseconds.
+    if hasattr(os, "nice"):
+        os.nice(5)
     # Ctrl-C is for the client, which then closes the input.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Native code can print to descriptor 1, so replies get a descriptor of their own.
@@ -95,3 +98,7 @@ if __name__ == "__main__":
         traceback.print_exc()
     # An orderly exit would abort on the thread that is reading.
     os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

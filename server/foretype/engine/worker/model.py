@@ -13,7 +13,7 @@ from foretype.engine.decoding import MAX_LINE_TOKENS, write_line
 from foretype.engine.healing import Lexicon
 from foretype.engine.interface import Description, Ending, Line, Progress, Prompt, Speed
 from foretype.engine.messages import Load
-from foretype.engine.worker.loading import Opened, open_model, uses_gpu
+from foretype.engine.worker.loading import Opened, open_model, rolls_back, uses_gpu
 from foretype.engine.worker.reading import Reader, Turn
 from foretype.engine.worker.sequences import Sequences
 from foretype.engine.worker.tokenizer import Tokenizer
@@ -32,6 +32,7 @@ class Model:
         self.reader = Reader(opened, len(vocabulary.texts))
         self.sequences = Sequences(opened, self.reader)
         self._lexicon = Lexicon(vocabulary.texts)
+        self._rolls_back = rolls_back(opened.model)
         speed = self.reader.speed
         notices = (*_device_notices(load, opened), *_speed_notices(path, speed))
         self.description = Description(str(path), _device(opened), opened.window, speed, vocabulary, notices)
@@ -44,11 +45,13 @@ class Model:
         return write_line(predict, self._lexicon, settled, taken_back, confidence)
 
     def anticipate(self, prompt: Prompt, confidence: float, turn: Turn) -> None:
+        # Where guesses cannot be taken back, they would push out what the next key needs.
+        if not self._rolls_back or self.generate(prompt, confidence, turn).ending is Ending.ENDLESS:
+            return
         settled, taken_back = self.tokenizer.tokens(prompt)
-        if len(settled) + len(taken_back) <= self.description.window:
-            predict = partial(self.sequences.predict, settled=len(settled), turn=turn)
-            for key in likely_keys(predict, self._lexicon, settled, taken_back):
-                self.generate((*prompt[:-1], f"{prompt[-1]}{key}"), confidence, turn)
+        predict = partial(self.sequences.predict, settled=len(settled), turn=turn)
+        for key in likely_keys(predict, self._lexicon, settled, taken_back):
+            self.generate((*prompt[:-1], f"{prompt[-1]}{key}"), confidence, turn)
 
     def warm(self, prompt: Prompt, turn: Turn) -> None:
         settled, _ = self.tokenizer.tokens(prompt)

@@ -1,0 +1,63 @@
+"""`make bench`: prints the tables of docs/performance.md. Nothing else should run meanwhile."""
+
+import argparse
+import asyncio
+
+from benchmarks import engines, overhead, standins
+from benchmarks.chart import draw_waits
+from benchmarks.projects import PROJECTS
+from benchmarks.race import ours, race
+from benchmarks.rivals import CopilotRecipe, InfillFirstToken, LlamaVim, starter
+from foretype.engine.catalogue import CATALOGUE
+from foretype.evaluation.replay import Typist
+from foretype.evaluation.scores import figures, paired_intervals
+from foretype.evaluation.table import figures_table
+
+TINY = CATALOGUE["tiny"].path
+
+
+async def typing(projects, places):
+    starters = {
+        "Foretype": ours(TINY),
+        "llama.vim": starter(LlamaVim, TINY),
+        "Copilot's recipe": starter(CopilotRecipe, TINY),
+    }
+    scored = await race(starters, projects, places, Typist())
+    draw_waits(scored, standins.BUILD / "waits.png")
+    return compared(scored)
+
+
+async def human(projects, places):
+    starters = {"Foretype": ours(TINY), "llama.vim": starter(LlamaVim, TINY)}
+    return compared(await race(starters, projects, max(places // 3, 1), Typist(human=True, seed=1)))
+
+
+async def infill(projects, places):
+    model = standins.with_infill(TINY)
+    starters = {"Foretype": ours(model), "/infill, first token": starter(InfillFirstToken, model)}
+    return compared(await race(starters, projects, max(places // 6, 1), Typist(seed=2)))
+
+
+async def own(projects, _):
+    return await overhead.report(projects[-1].fetch())
+
+
+async def engine(*_):
+    return await engines.report({"tiny": TINY, **{f"{size} shape": standins.qwen(size) for size in ("0.5b", "1.5b")}})
+
+
+def compared(scored):
+    """The interval is for the first column less the second."""
+    first, second, *_ = scored.values()
+    return figures_table({name: figures(takes) for name, takes in scored.items()}, paired_intervals(second, first))
+
+
+PARTS = {part.__name__: part for part in (typing, human, infill, own, engine)}
+
+parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", default=list(PARTS), help=", ".join(PARTS))
+parser.add_argument("--projects", choices=PROJECTS, default="reporting")
+parser.add_argument("--places", type=int, default=6, help="in each project")
+options = parser.parse_args()
+for name in options.parts:
+    print(f"## {name}\n\n{asyncio.run(PARTS[name](PROJECTS[options.projects], options.places))}\n", flush=True)

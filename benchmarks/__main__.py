@@ -3,7 +3,7 @@
 import argparse
 import asyncio
 
-from benchmarks import engines, overhead, standins
+from benchmarks import batches, engines, overhead, standins
 from benchmarks.chart import draw_waits
 from benchmarks.projects import PROJECTS
 from benchmarks.race import ours, race
@@ -27,6 +27,12 @@ async def typing(projects, places):
     return compared(scored)
 
 
+async def arrival(projects, places):
+    """Few first replies hold a suggestion, so this part visits many places and types next to nothing."""
+    starters = {"Foretype": ours(TINY), "llama.vim": starter(LlamaVim, TINY)}
+    return compared(await race(starters, projects, places * 3, Typist(seed=3), keys=1), only="first")
+
+
 async def human(projects, places):
     starters = {"Foretype": ours(TINY), "llama.vim": starter(LlamaVim, TINY)}
     return compared(await race(starters, projects, max(places // 3, 1), Typist(human=True, seed=1)))
@@ -46,13 +52,18 @@ async def engine(*_):
     return await engines.report({"tiny": TINY, **{f"{size} shape": standins.qwen(size) for size in ("0.5b", "1.5b")}})
 
 
-def compared(scored):
+async def batch(*_):
+    return batches.report({"tiny": TINY, "0.5b shape": standins.qwen("0.5b")})
+
+
+def compared(scored, only=""):
     """The interval is for the first column less the second."""
     first, second, *_ = scored.values()
-    return figures_table({name: figures(takes) for name, takes in scored.items()}, paired_intervals(second, first))
+    columns = {name: {k: v for k, v in figures(takes).items() if only in k} for name, takes in scored.items()}
+    return figures_table(columns, paired_intervals(second, first))
 
 
-PARTS = {part.__name__: part for part in (typing, human, infill, own, engine)}
+PARTS = {part.__name__: part for part in (typing, arrival, human, infill, own, engine, batch)}
 
 parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", default=list(PARTS), help=", ".join(PARTS))

@@ -1,13 +1,14 @@
 """An engine that says what a test tells it to, through the real token loop, and a buffer to try it in."""
 
 import asyncio
+from dataclasses import replace
 
 import numpy as np
 
 from foretype.engine.decoding import write_line
 from foretype.engine.healing import Lexicon
 from foretype.engine.interface import Description, Speed, Urgency
-from foretype.engine.vocabulary import Vocabulary
+from foretype.engine.vocabulary import Infill, Vocabulary
 from foretype.settings import Settings
 from foretype.suggest.completer import Completer
 from foretype.workspace.document import Position
@@ -16,6 +17,12 @@ from foretype.workspace.tabs import Workspace
 END = 256
 TEXTS = (*(bytes([byte]) for byte in range(256)), b"", b")\n", b" total", b"):\n")
 VOCABULARY = Vocabulary(TEXTS, {"<|end|>": END}, "qwen2")
+INFILL = replace(
+    VOCABULARY,
+    texts=(*TEXTS, b"", b"", b""),
+    markers={"<|fim_prefix|>": len(TEXTS), "<|fim_suffix|>": len(TEXTS) + 1, "<|fim_middle|>": len(TEXTS) + 2},
+    infill=Infill(len(TEXTS), len(TEXTS) + 1, len(TEXTS) + 2),
+)
 # In what the model says: it is unsure of the next token; it means the line to begin here, whatever was typed.
 DOUBT, COLUMN_0 = "¿", "⇤"
 

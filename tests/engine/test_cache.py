@@ -9,8 +9,11 @@ import pytest
 
 from benchmarks import standins
 from foretype.engine.interface import Ending
+from foretype.engine.process import EngineProcess
 from foretype.engine.worker.reading import Interrupted, Turn
+from foretype.settings import Settings
 from tests.in_process import InProcessEngine
+from tests.samples import AREAS, LINE_REST, LINE_START
 from tests.scripted import Typist
 
 CODE = inspect.getsource(textwrap)
@@ -60,9 +63,9 @@ async def test_a_model_that_cannot_roll_back_reads_only_what_is_typed():
     assert engine.model.reader.tokens_read - before < 8
 
 
-def test_places_are_kept_until_the_pool_is_full(tiny):
-    engine = InProcessEngine(tiny)
-    places = [f"# {number}\n{CODE[:400]}" for number in range(12)]
+def test_places_are_kept_until_the_pool_is_full():
+    engine = InProcessEngine(standins.qwen("toy"))
+    places = [f"# {number}\n{CODE[:400]}" for number in range(40)]
 
     def cost(prompt):
         before = engine.model.reader.tokens_read
@@ -71,7 +74,9 @@ def test_places_are_kept_until_the_pool_is_full(tiny):
 
     for place in places:
         cost((place,))
-    assert cost((places[-4], "a b")) < 8
+    for guess in range(100):
+        cost((places[-1], f"{guess} b"))
+    assert cost((places[-8], "a b")) < 8
     assert cost((places[0], "a b")) > 80
 
 
@@ -93,3 +98,21 @@ def test_work_that_is_aborted_in_mid_batch_resumes_to_the_same_result(tiny):
 
 async def test_a_prompt_past_the_window_gets_nothing(tiny):
     assert (await InProcessEngine(tiny).generate((CODE,), 0)).ending is Ending.ENDLESS
+
+
+@pytest.mark.parametrize("typed", ["    size = door.", "    size = door.width * door.height\n    re"])
+async def test_a_key_that_was_foreseen_needs_no_model(tiny, typed):
+    engine = InProcessEngine(tiny)
+    await engine.anticipate((AREAS, typed[:-1]), 0.3)
+    before = engine.model.reader.tokens_read
+    assert (await engine.generate((AREAS, typed), 0.3)).text in (LINE_REST, "turn round(size, 2)")
+    assert engine.model.reader.tokens_read == before
+
+
+async def test_a_key_goes_before_background_work_which_then_finishes(tiny):
+    async with EngineProcess(Settings(model=tiny), lambda _: None) as engine:
+        background = asyncio.create_task(engine.warm((CODE[:6000],)))
+        await asyncio.sleep(0.05)
+        assert (await engine.generate((AREAS, LINE_START), 0)).text == LINE_REST
+        assert not background.done()
+        await background

@@ -1,20 +1,12 @@
 """What happens from one key to the next."""
 
 import asyncio
-from dataclasses import replace
 
 import pytest
 
-from foretype.engine.vocabulary import Infill
 from foretype.workspace.document import Position
-from tests.scripted import TEXTS, VOCABULARY, ScriptedEngine, Typist
+from tests.scripted import INFILL, VOCABULARY, ScriptedEngine, Typist
 
-INFILL = replace(
-    VOCABULARY,
-    texts=(*TEXTS, b"", b"", b""),
-    markers={"<|fim_prefix|>": len(TEXTS), "<|fim_suffix|>": len(TEXTS) + 1, "<|fim_middle|>": len(TEXTS) + 2},
-    infill=Infill(len(TEXTS), len(TEXTS) + 1, len(TEXTS) + 2),
-)
 LONG = "".join(f"value_{n} = compute({n})\n" for n in range(300))
 
 

@@ -20,23 +20,27 @@ _SHARE = 0.35
 
 class SimilarSnippets:
     def __init__(self) -> None:
+        # By URI, the latest last.
         self._scans: dict[str, Scan] = {}
 
     def scan(self, tabs: Sequence[Document], max_lines: int) -> Iterator[None]:
         """Catch up with the tabs, about a millisecond a step. It is safe to stop after any step."""
-        earlier, self._scans = self._scans, {}
         for tab in tabs if max_lines else ():
-            scan = earlier.get(tab.location.uri)
-            current = scan if scan and scan.key == (tab.revision, max_lines) else Scan(tab, max_lines, scan)
-            self._scans[tab.location.uri] = current
-        for tab in sorted(tabs if max_lines else (), key=len):
-            while next(self._scans[tab.location.uri].steps, True) is None:
+            scan = self._scans.pop(tab.location.uri, None)
+            self._scans[tab.location.uri] = scan if scan and scan.is_of(tab) else Scan(tab, max_lines, scan)
+        # One more is kept for the tab that is being typed in.
+        self._scans = dict(list(self._scans.items())[-len(tabs) - 1 :])
+        for scan in self._current(sorted(tabs, key=len)):
+            for _ in scan.steps:
                 yield
+
+    def _current(self, tabs: Sequence[Document]) -> list[Scan]:
+        return [scan for tab in tabs if (scan := self._scans.get(tab.location.uri)) and scan.is_of(tab)]
 
     def wishes(self, scene: Scene) -> Iterator[Wish]:
         """From the tabs that `scan` has finished with."""
         query = Query(scene.place.text_from(scene.place.line - _QUERY_LINES))
-        snippets = [snippet for scan in self._scans.values() for snippet in scan.best(query, _PER_TAB)]
+        snippets = [snippet for scan in self._current(scene.neighbours) for snippet in scan.best(query, _PER_TAB)]
         snippets.sort(key=attrgetter("score"), reverse=True)
         room, seen = scene.budget * _SHARE, set()
         for rank, snippet in enumerate(snippets[:_MOST]):

@@ -52,13 +52,16 @@ class Scan:
     """The snippets of one revision of a document, found a step at a time so that a large file delays no key."""
 
     def __init__(self, document: Document, max_lines: int, earlier: "Scan | None" = None) -> None:
-        self.key = (document.revision, max_lines)
+        self._revision = document.revision
         self._document = document
         # Words by the hash of a snippet's text, so that an edit costs only the snippets that it touches.
         self._known: dict[int, Words] = earlier._known if earlier else {}
         self._spans: list[tuple[int, int]] = []
         self.done = False
         self.steps = self._scan(max_lines)
+
+    def is_of(self, document: Document) -> bool:
+        return document.revision == self._revision
 
     def best(self, query: Query, count: int) -> Iterator[Snippet]:
         """Up to `count` snippets that share words with the query and no lines with each other."""
@@ -77,7 +80,7 @@ class Scan:
         lines: list[str] = []
         while len(lines) < len(self._document):
             lines += (more := self._document.lines(len(lines), len(lines) + _LINES_PER_STEP * 4))
-            if not all(map(is_readable, more)):
+            if not is_readable(*more):
                 self.done = True
                 return
             yield

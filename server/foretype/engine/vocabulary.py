@@ -1,9 +1,8 @@
 """A model's tokens, and how it splits text into pieces before it merges each piece into tokens."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
-
-import regex
 
 # GPT-2's split with single digits, as SmolLM2 and StarCoder have it. The lookahead treats a digit as the
 # end of the text, because those models cut digits out first.
@@ -18,7 +17,7 @@ _PATTERNS = {
     **dict.fromkeys(("llama-bpe", "llama3", "dbrx", "deepseek-v3"), _JOINED.replace("DIGITS", r"\p{N}{1,3}")),
 }
 # Splitting starts this far from the end. It is in step with a split of the whole text after a piece or two.
-_LOOK_BACK = 200
+_LOOK_BACK = 100
 
 
 class Infill(NamedTuple):
@@ -67,4 +66,12 @@ class Vocabulary:
         return offset
 
     def _split(self, text: str) -> list[str]:
-        return regex.findall(self.pattern, text[-_LOOK_BACK:])
+        return list(_pieces(self.pattern, text[-_LOOK_BACK:]))
+
+
+@lru_cache(maxsize=32)
+def _pieces(pattern: str, text: str) -> tuple[str, ...]:
+    # Imported here, it does not delay the reply to `initialize`.
+    import regex
+
+    return tuple(regex.findall(pattern, text))

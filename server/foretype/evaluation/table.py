@@ -8,7 +8,8 @@ from foretype.evaluation.scores import FIGURES, Figures
 
 def figures_table(columns: Mapping[str, Figures], intervals: Mapping[str, tuple[float, float]] | None = None) -> str:
     rows = [["", *columns, *(["Difference, 95% interval"] if intervals else [])]]
-    for name, (heading, form) in FIGURES.items():
+    for name in next(iter(columns.values())):
+        heading, form = FIGURES[name]
         rows.append([heading, *(_number(column[name], form) for column in columns.values())])
         if intervals:
             rows[-1].append(" to ".join(_number(end, f"+{form}") for end in intervals[name]))

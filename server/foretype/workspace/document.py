@@ -72,7 +72,8 @@ class Document:
 
     def lines(self, start: int, stop: int) -> list[str]:
         """As a prompt should have them. See `clean`."""
-        return [clean(line.rstrip("\r\n")) for line in self._lines[start:stop]]
+        lines = self._lines[start:stop]
+        return clean("".join(lines)).replace("\r\n", "\n").replace("\r", "\n").split("\n")[: len(lines)]
 
     def replace_all(self, text: str) -> None:
         self._lines = _split(text)
@@ -103,8 +104,8 @@ def clean(text: str) -> str:
     return text if text.isascii() else text.removeprefix("\ufeff").encode(errors="replace").decode()
 
 
-def is_readable(line: str) -> bool:
-    return len(line) <= MAX_LINE_LENGTH and "\0" not in line
+def is_readable(*lines: str) -> bool:
+    return max(map(len, lines), default=0) <= MAX_LINE_LENGTH and "\0" not in "".join(lines)
 
 
 def _split(text: str) -> list[str]:

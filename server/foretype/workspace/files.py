@@ -28,7 +28,7 @@ def read_source(path: Path) -> str | None:
     with suppress(OSError, UnicodeDecodeError):
         if path.stat().st_size <= MAX_FILE_BYTES:
             text = path.read_text("utf-8-sig")
-            if not _GENERATED_HEAD.search(text, 0, 500) and all(map(is_readable, text.split("\n"))):
+            if not _GENERATED_HEAD.search(text, 0, 500) and is_readable(*text.split("\n")):
                 return text
     return None
 

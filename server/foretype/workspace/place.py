@@ -36,7 +36,7 @@ def place_in(document: Document, position: Position, encoding: Encoding, reach: 
         return None
     column = encoding.characters(line, position.column)
     above = document.lines(max(position.line - reach, 0), position.line)
-    below = document.lines(position.line + 1, position.line + 1 + reach)
+    below = document.lines(position.line + 1, position.line + 1 + reach // 3)
     # Whether the file ends in a line break makes no difference.
     while below and not below[-1]:
         below.pop()
@@ -44,8 +44,12 @@ def place_in(document: Document, position: Position, encoding: Encoding, reach: 
         document.location,
         document.language,
         position.line,
-        above=tuple(takewhile(is_readable, reversed(above)))[::-1],
-        below=tuple(takewhile(is_readable, below)),
+        above=_readable(above[::-1])[::-1],
+        below=_readable(below),
         before=clean(line[:column]),
         after=clean(line[column:]),
     )
+
+
+def _readable(lines: list[str]) -> tuple[str, ...]:
+    return tuple(lines if is_readable(*lines) else takewhile(is_readable, lines))

@@ -54,7 +54,7 @@ def open_model(path: Path, load: Load) -> Opened:
         if model := _open_file(path, n_gpu_layers=gpu_layers):
             wanted = (load.prompt_tokens or (4096 if gpu_layers else 2048)) + HEADROOM
             window = min(wanted, llama.llama_model_n_ctx_train(model) or wanted)
-            if context := llama.llama_init_from_model(model, _context_parameters(model, load, window, gpu_layers)):
+            if context := llama.llama_init_from_model(model, context_parameters(model, load, window, gpu_layers)):
                 return Opened(model, context, window, gpu_layers)
             llama.llama_model_free(model)
     raise _unreadable(path)
@@ -101,7 +101,7 @@ def _open_file(path: Path, **options: Any) -> llama.llama_model_p | None:
     return model
 
 
-def _context_parameters(
+def context_parameters(
     model: llama.llama_model_p, load: Load, window: int, gpu_layers: int
 ) -> llama.llama_context_params:
     parameters: llama.llama_context_params = llama.llama_context_default_params()

@@ -1,5 +1,6 @@
 """The model's memory of what it has read: a pool of KV sequences, and the predictions made along them."""
 
+from array import array
 from collections import OrderedDict
 from dataclasses import dataclass
 
@@ -38,7 +39,7 @@ class Sequences:
 
         While a word is typed the settled tokens stay the same, so most keys find their prediction here.
         """
-        if (key := "".join(map(chr, tokens))) not in self._predictions:
+        if (key := array("I", tokens).tobytes().decode("utf-32-le", "surrogatepass")) not in self._predictions:
             sequence = self._sequence_for(key, settled)
             while sequence.tokens != key:
                 try:

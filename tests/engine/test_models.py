@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks import standins
 from foretype.engine import hardware
-from foretype.engine.catalogue import look_up
+from foretype.engine.catalogue import CATALOGUE, look_up
 from foretype.engine.interface import EngineError, Speed
 from foretype.engine.messages import Load
 from foretype.engine.process import EngineProcess
@@ -53,8 +53,11 @@ def hub(tmp_path, monkeypatch):
 
 
 async def test_a_model_is_downloaded_with_progress_and_then_needs_no_network(hub):
-    progress = []
+    progress, abandoned = [], CATALOGUE["0.5b"].folder / ".cache/earlier.incomplete"
+    abandoned.parent.mkdir(parents=True)
+    abandoned.touch()
     await load("0.5b", progress)
+    assert not abandoned.exists()
     assert set(hub.requests) == {"/ggml-org/Qwen2.5-Coder-0.5B-Q8_0-GGUF/resolve/main/qwen2.5-coder-0.5b-q8_0.gguf"}
     assert standins.mamba().stat().st_size in {step.total for step in progress}
     hub.requests.clear()

@@ -35,6 +35,13 @@ async def test_settings_are_fetched_from_an_editor_that_keeps_them(start):
     assert await client.texts(LAST, 4) == [ONE_LINE]
 
 
+async def test_settings_that_were_sent_outlast_an_empty_answer(start):
+    client = await start({"workspace": {"configuration": True}}, answers={"workspace/configuration": [None]})
+    client.configure(block_lines=1)
+    client.open(AREAS + "    ")
+    assert await client.texts(LAST, 4) == [ONE_LINE]
+
+
 async def test_a_bad_setting_is_named_and_changes_nothing(start):
     client = await start()
     client.open(AREAS + "    ")

@@ -12,6 +12,11 @@ _NEAR_SHARE = 0.4
 _BELOW_SHARE = 0.2
 
 
+def most_lines(budget: int) -> int:
+    """Lines of code average well over four tokens."""
+    return budget // 4
+
+
 def wishes(scene: Scene) -> Iterator[Wish]:
     yield from _above(scene)
     if scene.format.reads_below:
@@ -24,8 +29,8 @@ def _above(scene: Scene) -> Iterator[Wish]:
         typed = typed[len(typed) // 4 + 1 :]
     yield scene.wish("cursor line", (typed,), Priority.CURSOR_LINE, Section.ABOVE, place.line)
 
-    stop = place.line
-    while stop > place.top and spent < scene.budget and typed == place.before:
+    stop, top = place.line, max(place.top, place.line - most_lines(scene.budget))
+    while stop > top and spent < scene.budget and typed == place.before:
         start = max((stop - 1) // _LINES * _LINES, place.top)
         text = "".join(f"{line}\n" for line in place.above[start - place.top : stop - place.top])
         spent += (tokens := scene.count((text,)))

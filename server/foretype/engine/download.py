@@ -22,6 +22,9 @@ def download(model: HubModel, report: Callable[[Progress], None]) -> None:
         with FileLock(model.folder / "download.lock"):
             if model.path.exists():
                 return
+            # The hub's client never takes up what an interrupted download has left.
+            for abandoned in model.folder.rglob("*.incomplete"):
+                abandoned.unlink()
             files = [_fetch(model, file, report) for file in model.sources or (model.file,)]
             if model.sources:
                 report(Progress(f"Converting to {model.file}"))

@@ -63,7 +63,8 @@ class Editor:
             return Suggestion(item["insertText"], overwrites=buffer.right[:overwritten])
         return None
 
-    async def wait_for_model(self) -> None:
+    async def check_model(self) -> None:
+        """Wait for it to load, and raise any error that the server has shown."""
         await self.ask(Buffer("untitled:nothing", "", ""), explicit=True)
         for message in self.connection.received:
             if message["method"] == "window/showMessage" and message["params"]["type"] == 1:
@@ -88,5 +89,6 @@ async def editor_for(
         )
         connection.notify("initialized", {})
         editor = Editor(connection, root)
-        await editor.wait_for_model()
+        await editor.check_model()
         yield editor
+        await editor.check_model()

@@ -12,7 +12,10 @@ _SECTION = "foretype"
 
 
 async def initialized(ls: Server, _: types.InitializedParams) -> None:
-    _apply(ls, await _ask_editor(ls))
+    sent = await _ask_editor(ls)
+    # An editor may have sent its settings meanwhile, and then answered that it keeps none.
+    if not ls.configured:
+        _apply(ls, sent)
 
 
 async def did_change(ls: Server, params: types.DidChangeConfigurationParams) -> None:
@@ -30,6 +33,7 @@ async def _ask_editor(server: Server) -> object:
 
 def _apply(server: Server, sent: object) -> None:
     """Bad settings change nothing. At the start that means no model, and never a different one."""
+    server.configured = True
     try:
         settings = user_settings(server.command_line)
         settings = settings.overridden(_ours(server.initialization_options), "the editor's initialization options")

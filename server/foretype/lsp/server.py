@@ -24,6 +24,7 @@ class Server(LanguageServer):
         super().__init__("foretype", __version__, protocol_cls=Protocol)
         self.command_line = command_line
         self.initialization_options: object = None
+        self.configured = False
         self.editor_name = ""
         self.tabs = Workspace()
         self.host = ModelHost(self, self.tabs)

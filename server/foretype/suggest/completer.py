@@ -3,6 +3,7 @@
 import asyncio
 import re
 
+from foretype.context.surroundings import most_lines
 from foretype.engine.interface import Engine, Urgency
 from foretype.prompt.counting import TokenCounter
 from foretype.prompt.formats import Format
@@ -27,6 +28,8 @@ _AFTER_EDIT = 0.01
 _AFTER_FOCUS = 0.15
 # The editor gets the processor to draw the reply.
 _AFTER_REPLY = 0.001
+# A place reaches this much further up than a new prompt does, so that the prompt lasts while lines are added.
+_LINES_TYPED = 50
 
 
 class Completer:
@@ -61,6 +64,7 @@ class Completer:
         """An explicit request waits for the full context, and is never held back for low confidence."""
         self._next_key.stop()
         if explicit:
+            await self._selector.catch_up(place)
             draft = await self._draft(self._anchorage.for_explicit_request(place), place, 0, Urgency.KEY)
             return fit(draft, place) if draft else None
         draft = await self._unasked(place, Urgency.KEY)
@@ -72,9 +76,8 @@ class Completer:
         model = self._engine.describe()
         selector = Selector(self._workspace, settings, Format(model.vocabulary, settings.format), self._count)
         budgets = Budgets.of(model, settings)
-        self._settings = settings
-        # Lines of code average well over four tokens.
-        self._reach = budgets.full // 4 + 50
+        self._settings, self._selector = settings, selector
+        self._reach = most_lines(budgets.full) + _LINES_TYPED
         self._anchorage = Anchorage(selector, budgets)
         self._refresher = Refresher(self._engine, selector, self._anchorage)
         self._offer: Offer | None = None
@@ -82,7 +85,7 @@ class Completer:
     async def _unasked(self, place: Place, urgency: Urgency) -> Draft | None:
         if _is_inside_a_word(place):
             return None
-        if self._offer and (remainder := self._offer.remainder(place, self._workspace.neighbours(place.location.uri))):
+        if self._offer and (remainder := self._offer.remainder(place, self._selector.neighbours(place))):
             return remainder
         return await self._draft(self._anchorage.for_key(place), place, self._settings.confidence, urgency)
 

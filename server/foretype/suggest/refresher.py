@@ -1,7 +1,5 @@
 """Reads a better prompt in the background, and swaps it in once a key would not have to wait for it."""
 
-import asyncio
-
 from foretype.engine.interface import Engine
 from foretype.suggest.anchor import Anchor
 from foretype.suggest.anchorage import Anchorage
@@ -32,8 +30,7 @@ class Refresher:
 
     async def _refresh(self) -> None:
         while self._anchorage.is_provisional or self._situation() != self._done_for:
-            for _ in self._selector.catch_up(self._place):
-                await asyncio.sleep(0)
+            await self._selector.catch_up(self._place)
             self._reading = anchor = self._anchorage.improvement(self._place)
             situation, place = self._situation(), None
             # Keys that came during one reading are caught up with in the next.

@@ -1,5 +1,6 @@
 """Asks every source for its wishes."""
 
+import asyncio
 import time
 from collections.abc import Iterator
 
@@ -23,16 +24,20 @@ class Selector:
     def neighbours(self, place: Place) -> list[Document]:
         return self._workspace.neighbours(place.location.uri)
 
-    def catch_up(self, place: Place) -> Iterator[None]:
-        """Bring the sources up to date, a short step at a time."""
-        return self._similar.scan(self.neighbours(place), self.settings.snippet_lines)
+    async def catch_up(self, place: Place) -> None:
+        """Bring the sources up to date, and let other requests through meanwhile."""
+        for _ in self._steps(place):
+            await asyncio.sleep(0)
 
     def select(self, place: Place, budget: int, patience: float = float("inf")) -> Selection:
         """Tabs that are not scanned within `patience` seconds are left for a later selection."""
         deadline = time.monotonic() + patience
-        for _ in self.catch_up(place):
+        for _ in self._steps(place):
             if time.monotonic() > deadline:
                 break
         scene = Scene(place, self.neighbours(place), self.format, self.count, budget)
         sources = (heading.wishes, self._similar.wishes, surroundings.wishes)
         return select(scene, (wish for source in sources for wish in source(scene)))
+
+    def _steps(self, place: Place) -> Iterator[None]:
+        return self._similar.scan(self.neighbours(place), self.settings.snippet_lines)

@@ -27,7 +27,8 @@ class Selector:
     async def catch_up(self, place: Place) -> None:
         """Bring the sources up to date, and let other requests through meanwhile."""
         for _ in self._steps(place):
-            await asyncio.sleep(0)
+            # With no real pause, the thread that reads the editor's messages would never get the interpreter.
+            await asyncio.sleep(0.0005)
 
     def select(self, place: Place, budget: int, patience: float = float("inf")) -> Selection:
         """Tabs that are not scanned within `patience` seconds are left for a later selection."""

@@ -72,6 +72,11 @@ def test_a_line_that_ignores_its_rest_is_not_offered():
     check("area = ▮ * height", model_says="compute()\n", after=None)
 
 
+@pytest.mark.parametrize("says", ["width * 2\n", "width * 2  # doubled\n"])
+def test_a_comment_after_the_cursor_stays(says):
+    check("area = ▮  # in cm", model_says=says, after="area = width * 2  # in cm")
+
+
 def test_no_suggestion_inside_a_word():
     check("tot▮al", model_says="em", after=None)
 

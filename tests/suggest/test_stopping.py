@@ -11,7 +11,7 @@ def test_stops_at_a_marker():
     check("▮", model_says="done()", after="done()")
 
 
-@pytest.mark.parametrize("says", ["b = 2\nc = 3\n", "b=2;\n"])
+@pytest.mark.parametrize("says", ["b = 2\nc = 3\n", "b=2;\n", "b = 2¿ + 1\n"])
 def test_does_not_copy_the_next_lines(says):
     check("a = 1\n▮\nb = 2\nc = 3", model_says=says, after=None)
 

@@ -35,7 +35,8 @@ class Drafter:
         if misplaced or first.ending is Ending.ENDLESS:
             return None
         if first.ending is Ending.UNSURE:
-            return Draft(trim(first.text, place, first.doubted))
+            text = trim(first.text, place, first.doubted)
+            return None if copies_next_line(place.before + text, place.below) else Draft(text)
         if not is_closers(place.after):
             return Draft(first.text, leads_into_rest=first.ending is Ending.END)
         if not place.before.strip() and (restyled := self._restyled(whole)).startswith(place.before):

@@ -76,7 +76,9 @@ def _join_text(draft: Draft, rest: str, place: Place) -> str:
 
     first = re.escape(wanted[0]) if not (word := re.match(r"\w+", wanted)) else rf"\b{word[0]}\b"
     meetings = [match.start() for match in re.finditer(first, text) if is_whole(text[: match.start()])]
-    if draft.leads_into_rest:
+    if wanted.startswith(place.language.comment.start) and not meetings and is_whole(text):
+        meetings = [len(text)]
+    elif draft.leads_into_rest:
         # A model that knows the rest may still write all of it again, but part of it is its own text.
         meetings = [at for at in meetings if text[at:].strip() == wanted] or ([len(text)] if is_whole(text) else [])
     if not meetings:

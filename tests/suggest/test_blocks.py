@@ -76,6 +76,13 @@ def test_a_method_ends_before_the_next_method():
     check(f"{start}▮{end}", model_says=says, after=f"{start}if (a) {{\n      b();\n    }}{end}", name="A.java")
 
 
+def test_a_method_far_from_the_start_of_its_class():
+    methods = "  /** Don't. */\n  get(a: number) {\n    return a\n  }\n\n" * 30
+    start, end = f"class A {{\n{methods}  set(value: boolean) {{\n    ", "\n  }\n}"
+    says = "one()\n    two()\n  }\n"
+    check(f"{start}▮{end}", model_says=says, after=f"{start}one()\n    two(){end}", name="a.ts")
+
+
 def test_a_docstring_or_a_comment_leaves_a_block_empty():
     start = 'def f():\n    """Say why.\n\n    At length."""\n    # Now.\n    '
     check(f"{start}▮", model_says="a = 1\n    return a\n", after=f"{start}a = 1\n    return a")

@@ -104,8 +104,9 @@ def _tree_rules_out(grammar: Grammar, above: Sequence[str], first: int, inner: s
             not child.is_named and child.start_byte >= header_start and child.end_byte <= len(before)
             for child in node.children
         )
-        if opened_here and not node.has_error:
-            return node.type not in grammar.blocks.split()
+        if opened_here and node.type in grammar.blocks.split():
+            return False
+        # Around an error, the parser can take a method's body for a literal.
         if not root.has_error:
             return True
     return False

@@ -12,7 +12,8 @@ def figures_table(columns: Mapping[str, Figures], intervals: Mapping[str, tuple[
         heading, form = FIGURES[name]
         rows.append([heading, *(_number(column[name], form) for column in columns.values())])
         if intervals:
-            rows[-1].append(" to ".join(_number(end, f"+{form}") for end in intervals[name]))
+            low, high = intervals[name]
+            rows[-1].append("" if isnan(low) or name == "keys" else f"{low:+{form}} to {high:+{form}}")
     return table(rows)
 
 

@@ -15,7 +15,8 @@ from foretype.engine.messages import Load
 
 # A sequence costs nothing until it has cells of its own, but each has a whole state in a recurrent model.
 _SEQUENCES, _RECURRENT_SEQUENCES = 32, 4
-# On a CPU, llama.cpp's fast attention starts at 64 tokens, and larger batches gain nothing.
+# On a CPU, llama.cpp's fast attention starts at 64 tokens. Larger batches read a little faster, but an
+# overtaken request holds the model to its batch's end, and aborted background work loses its whole batch.
 _CPU_BATCH = 64
 _GPU_BATCH = 512
 _LOG_ERROR = 4

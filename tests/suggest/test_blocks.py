@@ -77,8 +77,8 @@ def test_a_method_ends_before_the_next_method():
 
 
 def test_a_method_far_from_the_start_of_its_class():
-    methods = "  /** Don't. */\n  get(a: number) {\n    return a\n  }\n\n" * 30
-    start, end = f"class A {{\n{methods}  set(value: boolean) {{\n    ", "\n  }\n}"
+    comments = "  /**\n   * Gets `a`,\n   * or `b`.\n   */\n" * 60
+    start, end = f"class A {{\n{comments}  set(value: boolean) {{\n    ", "\n  }\n}"
     says = "one()\n    two()\n  }\n"
     check(f"{start}▮{end}", model_says=says, after=f"{start}one()\n    two(){end}", name="a.ts")
 
@@ -123,6 +123,10 @@ def test_a_string_a_comment_or_a_literal_is_no_block(name, start):
 def test_a_go_file_has_tabs_throughout():
     says = "if a {\n        b()\n    }\n}\n"
     check("func f() {\n\t▮\n}", model_says=says, after="func f() {\n\tif a {\n\t\tb()\n\t}\n}", name="a.go")
+
+
+def test_a_cut_line_has_tabs_too():
+    check("func f() {\n▮\n}", model_says="    total ¿= 1\n", after="func f() {\n\ttotal\n}", name="a.go")
 
 
 def test_a_file_with_spaces_gets_no_tabs():

@@ -29,24 +29,24 @@ class Drafter:
         place, typed = self.place, self.anchor.typed(self.place)
         first = await self._ask(typed)
         whole = place.before + first.text
+        if not place.before.strip() and (restyled := self._restyled(whole)).startswith(place.before):
+            whole = restyled
+        text = whole[len(place.before) :]
         misplaced = indentation.is_misplaced(whole, indentation.first_filled(reversed(place.above)))
         if (misplaced or first.agreement < 0.5) and (dedented := await self._dedented(typed)):
             return None if copies_next_line(dedented.text, place.below) else dedented
         if misplaced or first.ending is Ending.ENDLESS:
             return None
         if first.ending is Ending.UNSURE:
-            text = trim(first.text, place, first.doubted)
+            text = trim(text, place, first.doubted)
             return None if copies_next_line(place.before + text, place.below) else Draft(text)
         if not is_closers(place.after):
-            return Draft(first.text, leads_into_rest=first.ending is Ending.END)
-        if not place.before.strip() and (restyled := self._restyled(whole)).startswith(place.before):
-            whole = restyled
-        whole = place.before + whole[len(place.before) :].rstrip()
-        if whole != place.before and copies_next_line(whole, place.below):
+            return Draft(text, leads_into_rest=first.ending is Ending.END)
+        text = text.rstrip()
+        if text and copies_next_line(place.before + text, place.below):
             return None
-        text = whole[len(place.before) :]
         if first.ending is Ending.BREAK and self.max_lines > 1:
-            text += "".join(f"\n{line}" for line in await self._rest_of_block(whole, typed + text))
+            text += "".join(f"\n{line}" for line in await self._rest_of_block(place.before + text, typed + text))
         return Draft(text)
 
     async def _ask(self, typed: str) -> Line:

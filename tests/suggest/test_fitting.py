@@ -47,6 +47,8 @@ def test_writes_past_the_closer():
         ("let a = ▮;", "b[1]; // why\n", "let a = b[1]; // why"),
         ("f({ ▮ })", "a: 1 })\n", "f({ a: 1 })"),
         ("f([▮], )", "1, 2", "f([1, 2], )"),
+        ("f([▮],\t)", "1, 2", "f([1, 2],\t)"),
+        ("f(▮\u00a0)", "a)\n", "f(a)"),
     ],
 )
 def test_has_each_separator_once(buffer, says, after):

@@ -35,7 +35,7 @@ def _join_closers(text: str, rest: str, place: Place) -> str:
     marks = balance(text, place.language, after=place.before)
     written = {mark.offset + step: character for mark in marks.closed for step, character in enumerate(mark.text)}
     missing, matched = "", -1
-    for character in rest.replace(" ", ""):
+    for character in "".join(rest.split()):
         if missing:
             found = None
         elif character in _SEPARATORS:

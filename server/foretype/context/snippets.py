@@ -56,8 +56,8 @@ class Scan:
         self._document = document
         # Words by the hash of a snippet's text, so that an edit costs only the snippets that it touches.
         self._known: dict[int, Words] = earlier._known if earlier else {}
+        # Empty until the last step.
         self._spans: list[tuple[int, int]] = []
-        self.done = False
         self.steps = self._scan(max_lines)
 
     def is_of(self, document: Document) -> bool:
@@ -65,7 +65,7 @@ class Scan:
 
     def best(self, query: Query, count: int) -> Iterator[Snippet]:
         """Up to `count` snippets that share words with the query and no lines with each other."""
-        if not self.done or not self._spans:
+        if not self._spans:
             return
         shared = np.add.reduceat(query.table.take(self._words), self._offsets, dtype=np.int32)
         scores = shared / (self._sizes + query.size - shared)
@@ -81,7 +81,6 @@ class Scan:
         while len(lines) < len(self._document):
             lines += (more := self._document.lines(len(lines), len(lines) + _LINES_PER_STEP * 4))
             if not is_readable(*more):
-                self.done = True
                 return
             yield
         spans, keys, next_pause = [], [], _LINES_PER_STEP
@@ -101,7 +100,7 @@ class Scan:
             self._sizes = np.array([self._known[key].size for key in keys])
             self._offsets = self._sizes.cumsum() - self._sizes
             self._starts, self._stops = np.array(spans).T
-        self._spans, self.done = spans, True
+        self._spans = spans
 
 
 def cut(lines: Sequence[str], max_lines: int) -> Iterator[tuple[int, int]]:

@@ -36,7 +36,7 @@ _ENVIRONMENT = {
     # numpy's idle threads would compete with the model's.
     "OPENBLAS_NUM_THREADS": "1",
     # By default a thread spins for milliseconds while it waits for another. When a compiler or a second model
-    # has taken that one's core, a token then takes from 3 to over 25 times as long.
+    # has taken that one's core, the spinning slows every token further. This count costs nothing when idle.
     "GOMP_SPINCOUNT": "500",
 }
 

@@ -4,9 +4,8 @@ BIN := .venv/bin
 LEAN := -DLLAVA_BUILD=OFF '-DCMAKE_PROJECT_llama.cpp_INCLUDE=$(CURDIR)/tools/lean.cmake'
 LLAMA := build/llama/vendor/llama.cpp
 LLAMA_SERVER := build/llama-server/bin/llama-server
-NVIM := build/nvim/bin/nvim
 
-.PHONY: all install demo check test test-editors test-peer test-install bench lock
+.PHONY: all install demo check test test-peer test-install bench lock
 .DELETE_ON_ERROR:
 
 all: .venv/ready
@@ -40,10 +39,6 @@ check: all
 test: check build/llama/ready
 	$(BIN)/pytest --ignore tests/editors --ignore tests/peer
 
-test-editors: all $(NVIM)
-	build/nvim/bin/stylua --check clients/neovim
-	$(BIN)/pytest tests/editors
-
 test-peer: all $(LLAMA_SERVER)
 	$(BIN)/pytest tests/peer
 
@@ -72,5 +67,4 @@ $(LLAMA_SERVER): | build/llama/ready
 		-DLLAMA_BUILD_EXAMPLES=OFF -DLLAMA_BUILD_UI=OFF -DLLAMA_USE_PREBUILT_UI=OFF -DLLAMA_OPENSSL=OFF
 	cmake --build build/llama-server --target llama-server --parallel $$(getconf _NPROCESSORS_ONLN)
 
-$(NVIM):
-	micromamba create --yes --quiet --prefix "$(CURDIR)/build/nvim" --channel conda-forge 'nvim=0.12' stylua
+include tests/editors/editors.mk

@@ -1,10 +1,11 @@
-"""The `foretype` command. Each subcommand imports what it needs when it runs, so that `serve` starts fast."""
+"""The `foretype` command. Each module here with a `SUMMARY`, `declare(parser)` and `run(options)` is a subcommand."""
 
 import argparse
-import json
+import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
+from types import ModuleType
 
 from foretype import __version__
 from foretype.engine.interface import EngineError
@@ -16,9 +17,13 @@ class UsageError(Exception):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    names = [module.name for module in pkgutil.iter_modules(__path__)]
+    # Importing the other commands would slow the start of `serve`.
+    commands = _commands(name for name in names if name in arguments[:1]) or _commands(names)
+    options = _parser(commands).parse_args(arguments)
     try:
-        import_module(f"foretype.cli.{options.command}").run(options)
+        commands[options.command].run(options)
     except (EngineError, SettingsError, UsageError) as error:
         print(error, file=sys.stderr)
         return 1
@@ -32,53 +37,15 @@ def overrides(options: argparse.Namespace) -> dict[str, object]:
     return dict(options.set) | ({"model": options.model} if options.model else {})
 
 
-def _parser() -> argparse.ArgumentParser:
+def _commands(names: Iterable[str]) -> dict[str, ModuleType]:
+    modules = {name: import_module(f"{__name__}.{name}") for name in names}
+    return {name: module for name, module in modules.items() if hasattr(module, "SUMMARY")}
+
+
+def _parser(commands: dict[str, ModuleType]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="foretype", description="Code completion from a model on your own machine.")
     parser.add_argument("--version", action="version", version=f"foretype {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-
-    def command(name: str, summary: str, *, prints_data: bool = True) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary)
-        added.add_argument("--model", help="auto, tiny, 0.5b, 1.5b, 7b, a .gguf path, or owner/repo/file.gguf")
-        added.add_argument(
-            "--set", action="append", default=[], type=_assignment, metavar="NAME=VALUE", help="any other setting"
-        )
-        if prints_data:
-            added.add_argument("--json", action="store_true", help="print JSON")
-        return added
-
-    serve = command("serve", "run the language server on standard input and output", prints_data=False)
-    serve.add_argument("--stdio", action="store_true", help="accepted because some editors pass it")
-    for at_cursor in (
-        command("complete", "print the suggestion at a cursor"),
-        command("explain", "print the prompt for a cursor, and what was left out of it"),
-    ):
-        at_cursor.add_argument("cursor", metavar="FILE:LINE:COL", help="lines and columns count from 1")
-        at_cursor.add_argument("--tab", action="append", default=[], metavar="FILE", help="another open file")
-    command("pull", "download a model and check that it loads").add_argument("name", nargs="?", metavar="MODEL")
-    replay = command("eval", "replay typing on a copy of your code, and measure the suggestions")
-    replay.add_argument("folder", nargs="?", default=".", metavar="DIR")
-    replay.add_argument("--places", type=_positive, default=12, help="how many places to type at (default 12)")
-    replay.add_argument("--seed", type=int, default=0, help="chooses the places (default 0)")
-    replay.add_argument("--key-ms", type=_positive, default=100, help="the time from key to key (default 100)")
-    replay.add_argument("--human", action="store_true", help="type with auto-closed brackets and backspaces")
-    replay.add_argument(
-        "--against", action="append", type=_assignment, metavar="NAME=VALUE", help="compare with this setting changed"
-    )
+    choices = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, command in commands.items():
+        command.declare(choices.add_parser(name, help=command.SUMMARY, description=command.SUMMARY))
     return parser
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
-    return int(text)
-
-
-def _assignment(text: str) -> tuple[str, object]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
-    try:
-        return name, json.loads(value)
-    except ValueError:
-        return name, value

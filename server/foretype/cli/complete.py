@@ -3,10 +3,19 @@
 import asyncio
 import json
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from foretype.cli.arguments import add_cursor, add_json, add_settings
 from foretype.cli.cursor import at_cursor
 from foretype.suggest.draft import Suggestion
+
+SUMMARY = "print the suggestion at a cursor"
+
+
+def declare(parser: ArgumentParser) -> None:
+    add_cursor(parser)
+    add_settings(parser)
+    add_json(parser)
 
 
 def run(options: Namespace) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import msgspec
 from tqdm import tqdm
 
 from foretype.cli import UsageError, overrides
+from foretype.cli.arguments import add_json, add_settings, assignment, positive
 from foretype.cli.loading import loaded
 from foretype.evaluation.editor import editor_for
 from foretype.evaluation.holes import dig_holes, read_project
@@ -17,6 +18,21 @@ from foretype.evaluation.replay import Typist
 from foretype.evaluation.scores import Scored, figures, paired_intervals
 from foretype.evaluation.table import figures_table
 from foretype.settings import Settings, user_settings
+
+SUMMARY = "replay typing on a copy of your code, and measure the suggestions"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", default=".", metavar="DIR")
+    parser.add_argument("--places", type=positive, default=12, help="how many places to type at (default 12)")
+    parser.add_argument("--seed", type=int, default=0, help="chooses the places (default 0)")
+    parser.add_argument("--key-ms", type=positive, default=100, help="the time from key to key (default 100)")
+    parser.add_argument("--human", action="store_true", help="type with auto-closed brackets and backspaces")
+    parser.add_argument(
+        "--against", action="append", type=assignment, metavar="NAME=VALUE", help="compare with this setting changed"
+    )
+    add_settings(parser)
+    add_json(parser)
 
 
 def run(options: Namespace) -> None:

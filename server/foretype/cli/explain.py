@@ -3,10 +3,19 @@
 import asyncio
 import json
 import re
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from operator import attrgetter
 
+from foretype.cli.arguments import add_cursor, add_json, add_settings
 from foretype.cli.cursor import at_cursor
+
+SUMMARY = "print the prompt for a cursor, and what was left out of it"
+
+
+def declare(parser: ArgumentParser) -> None:
+    add_cursor(parser)
+    add_settings(parser)
+    add_json(parser)
 
 
 def run(options: Namespace) -> None:

@@ -2,11 +2,20 @@
 
 import asyncio
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from foretype.cli import overrides
+from foretype.cli.arguments import add_json, add_settings
 from foretype.cli.loading import loaded
 from foretype.settings import user_settings
+
+SUMMARY = "download a model and check that it loads"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="MODEL")
+    add_settings(parser)
+    add_json(parser)
 
 
 def run(options: Namespace) -> None:

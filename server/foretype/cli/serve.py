@@ -1,9 +1,17 @@
 """`foretype serve`"""
 
 import gc
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from foretype.cli import overrides
+from foretype.cli.arguments import add_settings
+
+SUMMARY = "run the language server on standard input and output"
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="accepted because some editors pass it")
+    add_settings(parser)
 
 
 def run(options: Namespace) -> None:

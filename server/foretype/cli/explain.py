@@ -4,10 +4,10 @@ import asyncio
 import json
 import re
 from argparse import ArgumentParser, Namespace
-from operator import attrgetter
 
 from foretype.cli.arguments import add_cursor, add_json, add_settings
 from foretype.cli.cursor import at_cursor
+from foretype.lsp.explanation import Explanation
 
 SUMMARY = "print the prompt for a cursor, and what was left out of it"
 
@@ -24,26 +24,10 @@ def run(options: Namespace) -> None:
 
 async def _explain(options: Namespace) -> None:
     async with at_cursor(options) as (completer, place):
-        anchor = completer.explain(place)
-    selection, prompt = anchor.selection, anchor.format.spelled(anchor.prompt(anchor.typed(place)))
-    wishes = [
-        {
-            "source": wish.section.name.lower(),
-            "label": wish.label,
-            "priority": round(wish.priority, 3),
-            "tokens": wish.tokens,
-            "fate": "kept" if wish in selection.granted else "dropped",
-        }
-        for wish in sorted(selection.wishes, key=attrgetter("priority"), reverse=True)
-    ]
-    spent = sum(wish.tokens for wish in selection.granted)
-    summary = {"format": anchor.format.name, "budget": selection.budget, "tokens": spent}
+        explanation = Explanation.at(place, completer)
     if options.json:
-        print(json.dumps({"prompt": prompt, **summary, "wishes": wishes}))
+        print(json.dumps(vars(explanation)))
         return
     # A terminal would obey escape sequences in the user's text.
-    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda control: ascii(control[0])[1:-1], prompt) + "▮\n")
-    print("{format} format, {tokens} of {budget} tokens".format_map(summary))
-    print("priority  tokens  fate     source    wish")
-    for wish in wishes:
-        print("{priority:8.3f}  {tokens:6}  {fate:7}  {source:8}  {label}".format_map(wish))
+    prompt = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda control: ascii(control[0])[1:-1], explanation.prompt)
+    print(f"{prompt}▮\n\n{explanation.report}")

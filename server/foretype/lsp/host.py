@@ -1,15 +1,17 @@
 """Keeps the model that the settings name loaded, and tells the user how that goes."""
 
 import asyncio
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from foretype.engine.interface import Engine, EngineError
+from foretype.engine.interface import Engine, EngineError, Progress
 from foretype.engine.messages import Load
 from foretype.engine.process import EngineProcess
 from foretype.lsp.reporting import ProgressBar, tell
+from foretype.lsp.status import Status, StatusFeed
 from foretype.settings import Settings, SettingsError
 from foretype.workspace.tabs import Workspace
 
@@ -18,9 +20,9 @@ if TYPE_CHECKING:
 
 
 class ModelHost:
-    def __init__(self, server: LanguageServer, tabs: Workspace) -> None:
+    def __init__(self, server: LanguageServer, tabs: Workspace, status: StatusFeed) -> None:
         self.completer: Completer | None = None
-        self._server, self._tabs = server, tabs
+        self._server, self._tabs, self._status = server, tabs, status
         self._settings: Settings | None = None
         self._running: asyncio.Task[None] | None = None
         self._settled = asyncio.Event()
@@ -49,7 +51,7 @@ class ModelHost:
     def refuse(self, error: SettingsError) -> None:
         self._tell_once(str(error), types.MessageType.Error)
         if not self._settings:
-            self._settled.set()
+            self._settle(Status("error", str(error)))
 
     async def ready(self) -> "Completer | None":
         """Wait for the model. If it has failed, the user's asking is the reason to try again."""
@@ -65,30 +67,41 @@ class ModelHost:
         self._running = None
         if self._settings and self._settings.enabled:
             self._settled.clear()
+            self._status.show(Status(model=self._settings.model))
             self._running = asyncio.create_task(self._run(self._settings))
         else:
-            self._settled.set()
+            self._settle(Status("off", "Suggestions are turned off."))
 
     async def _run(self, settings: Settings) -> None:
         bar = ProgressBar(self._server)
+
+        def report(progress: Progress) -> None:
+            bar.report(progress)
+            self._status.show_progress(progress)
+
         try:
-            async with EngineProcess(settings, bar.report) as engine:
+            async with EngineProcess(settings, report) as engine:
                 self.completer = await asyncio.to_thread(self._new_completer, engine)
                 # They may have changed during a download.
                 self.completer.configure(self._settings or settings)
                 if latest := self._tabs.latest:
                     self.expect(latest)
                 bar.end()
-                self._settled.set()
-                for notice in engine.describe().notices:
+                model = engine.describe()
+                self._settle(Status("ready", "Ready", Path(model.path).stem, model.device))
+                for notice in model.notices:
                     self._tell_once(notice, types.MessageType.Warning)
                 raise await engine.failure()
         except (EngineError, SettingsError) as error:
             self._retire()
             tell(self._server, str(error))
-            self._settled.set()
+            self._settle(Status("error", str(error), settings.model))
         finally:
             bar.end()
+
+    def _settle(self, status: Status) -> None:
+        self._status.show(status)
+        self._settled.set()
 
     def _retire(self) -> None:
         if self.completer:

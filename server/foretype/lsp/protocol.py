@@ -20,6 +20,9 @@ class Protocol(LanguageServerProtocol):
             del self.fm.builtin_features[method]
 
     def structure_message(self, data: dict[str, Any]) -> Any:
+        # pygls refuses a request of ours that has no parameters.
+        if data.get("method") == "foretype/models":
+            data.setdefault("params", None)
         try:
             return super().structure_message(data)
         except JsonRpcException as error:

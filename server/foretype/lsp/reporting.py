@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from foretype.engine.interface import Progress
+from foretype.lsp.status import is_download, percentage_of
 
 
 def tell(server: LanguageServer, text: str, kind: types.MessageType = types.MessageType.Error) -> None:
@@ -31,9 +32,8 @@ class ProgressBar:
     def report(self, progress: Progress) -> None:
         self._latest = progress
         if self._begun:
-            share = 100 * progress.done // progress.total if progress.total else None
-            self._send(types.WorkDoneProgressReport(message=progress.step, percentage=share))
-        elif not self._supported and not self._told and progress.step.startswith("Downloading"):
+            self._send(types.WorkDoneProgressReport(message=progress.step, percentage=percentage_of(progress)))
+        elif not self._supported and not self._told and is_download(progress):
             self._told = True
             tell(self._server, "Downloading the model. Suggestions begin when it is here.", types.MessageType.Info)
 

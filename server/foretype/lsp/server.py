@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import time
 import traceback
 from collections.abc import Mapping
 
@@ -11,8 +12,10 @@ from pygls.lsp.server import LanguageServer
 
 from foretype import __version__
 from foretype.engine.interface import EngineError
+from foretype.lsp import reasons
 from foretype.lsp.host import ModelHost
 from foretype.lsp.protocol import Protocol
+from foretype.lsp.status import StatusFeed
 from foretype.suggest.draft import Suggestion
 from foretype.workspace.document import Position
 from foretype.workspace.place import Place
@@ -27,25 +30,30 @@ class Server(LanguageServer):
         self.configured = False
         self.editor_name = ""
         self.tabs = Workspace()
-        self.host = ModelHost(self, self.tabs)
+        self.status = StatusFeed(self)
+        self.host = ModelHost(self, self.tabs, self.status)
         self._request: tuple[str, asyncio.Task[object]] | None = None
 
     async def suggest(self, uri: str, at: types.Position, *, explicit: bool) -> tuple[Place, Suggestion] | None:
         """Superseded, cancelled and failed requests get no suggestion, and no error: Neovim would keep the last."""
         self.drop_request()
-        self._request = request = (uri, asyncio.current_task())  # type: ignore[assignment]
+        task, started = asyncio.current_task(), time.perf_counter()
+        assert task
+        self._request = request = (uri, task)
+        # pygls sends the reply from a callback that it added earlier.
+        task.add_done_callback(self._send_status)
         try:
-            completer = await self.host.ready() if explicit else self.host.completer
-            if not completer or not (place := completer.place(uri, Position(at.line, at.character))):
-                return None
-            suggestion = await completer.suggest(place, explicit=explicit)
-            return (place, suggestion) if suggestion else None
+            found = await self._find(uri, Position(at.line, at.character), explicit)
+        except asyncio.CancelledError:
+            found = reasons.TOO_SLOW
         # The host reports the engine's failures.
-        except (asyncio.CancelledError, EngineError):
-            return None
+        except EngineError:
+            found = reasons.MODEL_STOPPED
         finally:
             if self._request is request:
                 self._request = None
+        self.status.note_request(time.perf_counter() - started, found if isinstance(found, str) else "")
+        return None if isinstance(found, str) else found
 
     def drop_request(self, uri: str | None = None) -> None:
         """Stop the request in progress, if it is for that document, or for any."""
@@ -57,3 +65,18 @@ class Server(LanguageServer):
         if isinstance(error, JsonRpcException) and isinstance(error.data, dict):
             print(*error.data.get("traceback", ()), sep="", end="", file=sys.stderr)
         print(*traceback.format_exception_only(error), end="", file=sys.stderr)
+
+    async def _find(self, uri: str, at: Position, explicit: bool) -> tuple[Place, Suggestion] | str:
+        """The suggestion, or the reason that there is none."""
+        if not (completer := await self.host.ready() if explicit else self.host.completer):
+            return reasons.no_model(self.status.now)
+        if not (place := completer.place(uri, at)):
+            return reasons.no_place(self.tabs.focus(uri))
+        if not (suggestion := await completer.suggest(place, explicit=explicit)):
+            return reasons.no_text(place, explicit=explicit)
+        return place, suggestion
+
+    def _send_status(self, _: object) -> None:
+        """Not while a later request waits: that one's status will follow its reply."""
+        if not self._request:
+            self.status.send()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from foretype.lsp import configuration, inline, menu, sync
+from foretype.lsp import configuration, inline, inquiries, menu, sync
 from foretype.lsp.server import Server
 from foretype.lsp.stdio import serve_stdio
 from foretype.workspace.document import Encoding
@@ -33,6 +33,8 @@ def create_server(command_line: Mapping[str, object]) -> Server:
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(sync.did_close)
     server.feature("textDocument/didFocus")(sync.did_focus)
     server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, types.InlineCompletionOptions())(inline.complete)
+    server.feature("foretype/explain")(inquiries.explain)
+    server.feature("foretype/models")(inquiries.models)
     return server
 
 
@@ -46,3 +48,5 @@ def _initialize(ls: Server, params: types.InitializeParams) -> None:
     documents = params.capabilities.text_document
     if not documents or documents.inline_completion is None:
         ls.feature(types.TEXT_DOCUMENT_COMPLETION, menu.OPTIONS)(menu.complete)
+    if not ls.status.is_wanted:
+        ls.command("foretype.status")(inquiries.tell_status)

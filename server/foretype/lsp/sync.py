@@ -37,10 +37,12 @@ def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
 
 
 def did_focus(ls: Server, params: Any) -> None:
-    """Copilot's extension to the protocol. It has no document when the focus leaves them all."""
-    if document := getattr(params, "textDocument", None):
-        ls.tabs.focus(document.uri)
-        ls.host.expect(document.uri)
+    """Copilot's extension to the protocol, with the cursor added. It has no document when the focus leaves them all."""
+    if not (named := getattr(params, "textDocument", None)) or (document := ls.tabs.focus(named.uri)) is None:
+        return
+    if at := getattr(params, "position", None):
+        document.cursor = Position(at.line, at.character)
+    ls.host.expect(named.uri)
 
 
 def did_change_folders(ls: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:

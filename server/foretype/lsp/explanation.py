@@ -1,0 +1,41 @@
+"""A prompt and the fate of each wish, for `foretype explain` and `foretype/explain` alike."""
+
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import TYPE_CHECKING, Self
+
+from foretype.workspace.place import Place
+
+if TYPE_CHECKING:
+    from foretype.suggest.completer import Completer
+
+
+@dataclass(frozen=True)
+class Explanation:
+    prompt: str
+    format: str
+    budget: int
+    tokens: int
+    wishes: list[dict[str, float | str]]
+
+    @classmethod
+    def at(cls, place: Place, completer: "Completer") -> Self:
+        anchor = completer.explain(place)
+        selection, prompt = anchor.selection, anchor.format.spelled(anchor.prompt(anchor.typed(place)))
+        wishes = [
+            {
+                "source": wish.section.name.lower(),
+                "label": wish.label,
+                "priority": round(wish.priority, 3),
+                "tokens": wish.tokens,
+                "fate": "kept" if wish in selection.granted else "dropped",
+            }
+            for wish in sorted(selection.wishes, key=attrgetter("priority"), reverse=True)
+        ]
+        return cls(prompt, anchor.format.name, selection.budget, sum(wish.tokens for wish in selection.granted), wishes)
+
+    @property
+    def report(self) -> str:
+        rows = ("{priority:8.3f}  {tokens:6}  {fate:7}  {source:8}  {label}".format_map(wish) for wish in self.wishes)
+        summary = f"{self.format} format, {self.tokens} of {self.budget} tokens"
+        return "\n".join((summary, "priority  tokens  fate     source    wish", *rows))

@@ -5,7 +5,7 @@ LEAN := -DLLAVA_BUILD=OFF '-DCMAKE_PROJECT_llama.cpp_INCLUDE=$(CURDIR)/tools/lea
 LLAMA := build/llama/vendor/llama.cpp
 LLAMA_SERVER := build/llama-server/bin/llama-server
 
-.PHONY: all install demo check test test-peer test-install bench lock
+.PHONY: all install demo check test test-peer test-install bench lock settings vsix
 .DELETE_ON_ERROR:
 
 all: .venv/ready
@@ -25,6 +25,11 @@ install:
 	mkdir -p "$(PREFIX)/bin"
 	ln -sf "$(PREFIX)/share/foretype/venv/bin/foretype" "$(PREFIX)/bin/foretype"
 	@echo "Installed $(PREFIX)/bin/foretype"
+
+# Needs Node.js 20 or later.
+vsix: clients/vscode/node_modules/ready
+	mkdir -p dist
+	npm --prefix clients/vscode run --silent package -- --out "$(CURDIR)/dist/foretype.vsix"
 
 demo: all
 	$(BIN)/foretype pull tiny
@@ -50,6 +55,9 @@ bench: all $(LLAMA_SERVER)
 	$(BIN)/foretype pull tiny
 	$(BIN)/python -m benchmarks $(ARGS)
 
+settings: all
+	$(BIN)/python tools/write_settings.py
+
 # Needs uv.
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command 'make lock' \
@@ -60,6 +68,10 @@ build/llama/ready: .venv/ready
 	rm -rf build/llama && mkdir -p build/llama
 	$(BIN)/pip download --quiet --no-deps --no-binary llama-cpp-python -c requirements.lock -d build/llama llama-cpp-python
 	tar -xzf build/llama/*.tar.gz -C build/llama --strip-components 1
+	touch $@
+
+%/node_modules/ready: %/package-lock.json
+	npm --prefix $* ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
 $(LLAMA_SERVER): | build/llama/ready

@@ -1,0 +1,73 @@
+/** The commands in the palette. */
+
+import { commands, Disposable, env, ProgressLocation, window } from "vscode";
+import { complain } from "./messages";
+import { showPrompt } from "./prompt";
+import { COMPRESS, MODELS } from "./protocol";
+import type { Server } from "./server";
+import * as settings from "./settings";
+
+const COMMANDS: Record<string, (server: Server) => Promise<void>> = {
+  toggle,
+  toggleLanguage,
+  chooseModel,
+  showPrompt,
+  copyContext,
+  showLog: async (server) => server.log.show(),
+  restart: (server) => server.restart(),
+};
+
+export function registerCommands(server: Server): Disposable {
+  return Disposable.from(
+    ...Object.entries(COMMANDS).map(([name, run]) =>
+      commands.registerCommand(`foretype.${name}`, () => run(server).catch(complain)),
+    ),
+  );
+}
+
+async function toggle(server: Server): Promise<void> {
+  // Unset here, it may still be off in `config.toml`.
+  const enabled = settings.read<boolean>("enabled") ?? server.status.state !== "off";
+  await settings.write("enabled", !enabled);
+}
+
+async function toggleLanguage(): Promise<void> {
+  const language = window.activeTextEditor?.document.languageId;
+  if (!language) throw new Error("Put the cursor in a file first.");
+  const disabled = new Set(settings.disabledLanguages());
+  if (!disabled.delete(language)) disabled.add(language);
+  await settings.write("disabled_languages", [...disabled]);
+}
+
+async function chooseModel(server: Server): Promise<void> {
+  const models = await server.required.sendRequest(MODELS);
+  const other = { label: "Another…", description: "A file of your own, or one on Hugging Face" };
+  const choices = [...models.map(({ name, description }) => ({ label: name, description })), other];
+  const choice = await window.showQuickPick(choices, { title: "Foretype's model" });
+  const model =
+    choice === other
+      ? await window.showInputBox({ prompt: "The full path of a .gguf file, or owner/repo/file.gguf" })
+      : choice?.label;
+  if (model) await settings.write("model", model);
+}
+
+async function copyContext(server: Server): Promise<void> {
+  const scopes = [
+    { label: "The open tabs", scope: "tabs" },
+    { label: "The whole project", scope: "project" },
+  ] as const;
+  const choice = await window.showQuickPick(scopes, { title: "What to compress" });
+  const query = choice && (await window.showInputBox({ prompt: "The question or task that the context is for" }));
+  if (!choice || query === undefined) return;
+  const { text } = await window.withProgress(
+    { location: ProgressLocation.Notification, title: "Foretype: compressing", cancellable: true },
+    (_, token) =>
+      server.required.sendRequest(
+        COMPRESS,
+        { command: "foretype.compress", arguments: [{ scope: choice.scope, query }] },
+        token,
+      ),
+  );
+  await env.clipboard.writeText(text);
+  void window.showInformationMessage(`Foretype: copied ${text.length.toLocaleString("en")} characters.`);
+}

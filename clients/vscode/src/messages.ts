@@ -1,0 +1,28 @@
+/** Notifications. They may quote a project's text, and VS Code makes `[this](command:…)` a link that runs a command. */
+
+import { commands, window } from "vscode";
+import { MessageType, type ShowMessageParams } from "vscode-languageclient";
+
+export function relay({ type, message }: ShowMessageParams): void {
+  if (type === MessageType.Error) void window.showErrorMessage(plain(message));
+  else if (type === MessageType.Warning) void window.showWarningMessage(plain(message));
+  else void window.showInformationMessage(plain(message));
+}
+
+export function complain(error: unknown): void {
+  relay({ type: MessageType.Error, message: `Foretype: ${describe(error)}` });
+}
+
+export async function offerRemedies(problem: string): Promise<void> {
+  const choice = await window.showErrorMessage(plain(`Foretype: ${problem}`), "Restart", "Set the Path");
+  if (choice === "Restart") await commands.executeCommand("foretype.restart");
+  if (choice === "Set the Path") await commands.executeCommand("workbench.action.openSettings", "foretype.path");
+}
+
+export function describe(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+function plain(text: string): string {
+  return text.replaceAll("](", "] (");
+}

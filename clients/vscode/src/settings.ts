@@ -1,0 +1,26 @@
+/** The user's own settings. A workspace's are never read: a cloned project must not choose a program or a model. */
+
+import { ConfigurationTarget, workspace } from "vscode";
+import { contributes } from "../package.json";
+
+const SERVER_NAMES = contributes.configuration
+  .filter((group) => group.title === "Server")
+  .flatMap((group) => Object.keys(group.properties))
+  .map((key) => key.replace("foretype.", ""));
+
+export function read<T>(name: string): T | undefined {
+  return workspace.getConfiguration("foretype").inspect<T>(name)?.globalValue;
+}
+
+export async function write(name: string, value: unknown): Promise<void> {
+  await workspace.getConfiguration("foretype").update(name, value, ConfigurationTarget.Global);
+}
+
+/** Only those that the user has set: a default sent from here would override `config.toml`. */
+export function forServer(): Record<string, unknown> {
+  return Object.fromEntries(SERVER_NAMES.map((name) => [name, read(name)]).filter(([, value]) => value !== undefined));
+}
+
+export function disabledLanguages(): string[] {
+  return read<string[]>("disabled_languages") ?? [];
+}

@@ -1,9 +1,11 @@
-from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import pytest
+from msgspec import Meta
 
 from foretype.settings import Settings, SettingsError, user_settings
+from tools.write_settings import generated, schemas, table
 
 
 def test_later_sources_override_earlier_ones(config_file, monkeypatch):
@@ -31,7 +33,24 @@ def test_an_error_names_the_setting_and_its_source(config_file, text, message):
         user_settings({})
 
 
-def test_the_manual_has_each_setting_with_its_default_and_description():
-    manual = (Path(__file__).parent.parent / "docs/settings.md").read_text()
-    for name, schema in msgspec.json.schema(Settings)["$defs"]["Settings"]["properties"].items():
-        assert f"| `{name}` | `{msgspec.json.encode(schema['default']).decode()}` | {schema['description']} |" in manual
+def test_the_manual_and_the_vscode_manifest_follow_the_definitions():
+    for path, text in generated().items():
+        assert all(name in text for name in Settings.__struct_fields__)
+        assert path.read_text("utf-8") == text, "Run `make settings`."
+
+
+def test_the_reference_describes_settings_of_any_type():
+    class Limits(msgspec.Struct):
+        lines: int = 3
+
+    class Odd(msgspec.Struct):
+        globs: Annotated[list[str], Meta(description="a|b")] = msgspec.field(default_factory=lambda: ["*.log"])
+        share: Annotated[Annotated[float, Meta(gt=0, le=1)] | None, Meta(description="Share.")] = None
+        limits: Annotated[Limits, Meta(description="Limits.")] = msgspec.field(default_factory=Limits)
+
+    assert "$ref" not in str(schemas(Odd))
+    assert table(schemas(Odd)).splitlines()[2:] == [
+        r'| `globs` | `["*.log"]` | list of text | a\|b |',
+        "| `share` | `null` | number over 0 to 1 or unset | Share. |",
+        '| `limits` | `{"lines": 3}` | table | Limits. |',
+    ]

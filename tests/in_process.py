@@ -29,6 +29,9 @@ class InProcessEngine:
     async def warm(self, prompt):
         self.model.warm(prompt, Turn())
 
+    async def score(self, passages, urgency=Urgency.KEY):
+        return self.model.scorer.score(passages, Turn())
+
     def predict(self, prompt):
         settled, _ = self.model.tokenizer.tokens(prompt)
         return self.model.sequences.predict(settled, len(settled), Turn())

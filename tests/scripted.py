@@ -1,13 +1,14 @@
 """An engine that says what a test tells it to, through the real token loop, and a buffer to try it in."""
 
 import asyncio
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from foretype.engine.decoding import write_line
 from foretype.engine.healing import Lexicon
-from foretype.engine.interface import Description, Speed, Urgency
+from foretype.engine.interface import Description, Speed, Surprise, Urgency
 from foretype.engine.vocabulary import Infill, Vocabulary
 from foretype.settings import Settings
 from foretype.suggest.completer import Completer
@@ -36,10 +37,18 @@ def tokenize(data):
     return tuple(tokens)
 
 
+def _surprises(context, text):
+    seen = set(re.findall(r"\w+", context))
+    for line in text.split("\n"):
+        words = re.findall(r"\w+", line)
+        yield Surprise(3.0 * len(set(words) - seen), len(words))
+        seen.update(words)
+
+
 class ScriptedEngine:
     def __init__(self, says="", vocabulary=VOCABULARY, reading=1e6):
         self.description = Description("scripted", "CPU", 5120, Speed(reading, 100), vocabulary)
-        self.prompts, self.warmed = [], []
+        self.prompts, self.warmed, self.scored = [], [], []
         self.script(says)
 
     def script(self, says):
@@ -54,6 +63,11 @@ class ScriptedEngine:
 
     async def warm(self, prompt):
         self.warmed.append(prompt)
+
+    async def score(self, passages, urgency=Urgency.KEY):
+        """Each word is a token, which surprises only the first time that it is read."""
+        self.scored += passages
+        return [tuple(_surprises(*passage)) for passage in passages]
 
     async def generate(self, prompt, confidence, urgency=Urgency.KEY):
         if urgency is Urgency.KEY:

@@ -1,8 +1,10 @@
 """What the rest of Foretype may ask of a model."""
 
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from foretype.engine.vocabulary import Vocabulary
 
@@ -35,6 +37,29 @@ class Line:
     agreement: float = 1.0
 
 
+class Passage(NamedTuple):
+    """A text to score, and what the model reads before it."""
+
+    context: str
+    text: str
+
+
+class Surprise(NamedTuple):
+    """Minus the logarithm of the probability that the model gives to some tokens."""
+
+    nats: float
+    tokens: int
+
+
+# For each line of a passage's text, split at `\n`. A token counts for the line that it starts in.
+Scores = tuple[Surprise, ...]
+
+
+def perplexity(surprises: Iterable[Surprise]) -> float:
+    nats, tokens = map(sum, zip(*surprises, strict=True))
+    return math.exp(nats / max(tokens, 1))
+
+
 @dataclass(frozen=True)
 class Progress:
     """A step on the way to a loaded model. A download counts bytes; other steps have no total."""
@@ -58,6 +83,7 @@ class Urgency(IntEnum):
     KEY = 0
     NEXT_KEY = 1
     CONTEXT = 2
+    IDLE = 3
 
 
 @dataclass(frozen=True)
@@ -86,3 +112,9 @@ class Engine(Protocol):
 
     async def warm(self, prompt: Prompt) -> None:
         """In the background, read the prompt, so that one which begins with it is answered sooner."""
+
+    async def score(self, passages: Sequence[Passage], urgency: Urgency = Urgency.KEY) -> list[Scores]:
+        """How much each text surprises the model. It forgets no prompt for this.
+
+        A passage that was scored lately costs nothing, and a context that was read lately is not read again.
+        """

@@ -4,10 +4,11 @@ from typing import ClassVar
 
 from msgspec import Struct, msgpack
 
-from foretype.engine.interface import Description, Line, Progress, Prompt, Urgency
+from foretype.engine.interface import Description, Line, Passage, Progress, Prompt, Scores, Urgency
 from foretype.settings import Settings
 
 HEADER_BYTES = 4
+Result = Line | list[Scores] | None
 
 
 class Load(Struct, tag=True, frozen=True):
@@ -44,6 +45,12 @@ class Warm(Struct, tag=True):
     urgency: ClassVar = Urgency.CONTEXT
 
 
+class Score(Struct, tag=True):
+    id: int
+    passages: tuple[Passage, ...]
+    urgency: Urgency
+
+
 class Cancel(Struct, tag=True):
     id: int
 
@@ -58,7 +65,7 @@ class Loaded(Struct, tag=True):
 
 class Done(Struct, tag=True):
     id: int
-    line: Line | None
+    result: Result
 
 
 class Failed(Struct, tag=True):
@@ -67,7 +74,7 @@ class Failed(Struct, tag=True):
     reason: str
 
 
-Job = Generate | Anticipate | Warm
+Job = Generate | Anticipate | Warm | Score
 Request = Load | Job | Cancel
 Reply = Loading | Loaded | Done | Failed
 

@@ -4,13 +4,13 @@ import asyncio
 import itertools
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
 from msgspec import msgpack
 
-from foretype.engine.interface import Description, EngineError, Line, Progress, Prompt, Urgency
+from foretype.engine.interface import Description, EngineError, Line, Passage, Progress, Prompt, Scores, Urgency
 from foretype.engine.messages import (
     HEADER_BYTES,
     Anticipate,
@@ -24,6 +24,8 @@ from foretype.engine.messages import (
     Loading,
     Reply,
     Request,
+    Result,
+    Score,
     Warm,
     frame,
 )
@@ -48,7 +50,7 @@ class EngineProcess:
         self._load = Load.of(settings)
         self._on_progress = on_progress
         self._ids = itertools.count()
-        self._waiting: dict[int, asyncio.Future[Line | None]] = {}
+        self._waiting: dict[int, asyncio.Future[Result]] = {}
         self._loaded: asyncio.Future[Description] = asyncio.Future()
 
     async def __aenter__(self) -> Self:
@@ -78,7 +80,7 @@ class EngineProcess:
 
     async def generate(self, prompt: Prompt, confidence: float, urgency: Urgency = Urgency.KEY) -> Line:
         line = await self._ask(Generate(next(self._ids), prompt, confidence, urgency))
-        assert line
+        assert isinstance(line, Line)
         return line
 
     async def anticipate(self, prompt: Prompt, confidence: float) -> None:
@@ -87,11 +89,16 @@ class EngineProcess:
     async def warm(self, prompt: Prompt) -> None:
         await self._ask(Warm(next(self._ids), prompt))
 
+    async def score(self, passages: Sequence[Passage], urgency: Urgency = Urgency.KEY) -> list[Scores]:
+        scores = await self._ask(Score(next(self._ids), tuple(passages), urgency))
+        assert isinstance(scores, list)
+        return scores
+
     async def failure(self) -> EngineError:
         """Wait for the worker to end, and say why it did."""
         return await asyncio.shield(self._listener)
 
-    async def _ask(self, request: Job) -> Line | None:
+    async def _ask(self, request: Job) -> Result:
         if self._listener.done():
             raise self._listener.result()
         self._waiting[request.id] = asyncio.Future()
@@ -127,8 +134,8 @@ class EngineProcess:
                         self._on_progress(progress)
                     case Loaded(description) if not self._loaded.done():
                         self._loaded.set_result(description)
-                    case Done(id, line) if id in self._waiting and not self._waiting[id].done():
-                        self._waiting[id].set_result(line)
+                    case Done(id, result) if id in self._waiting and not self._waiting[id].done():
+                        self._waiting[id].set_result(result)
                     case Failed(reason):
                         return str(reason)
         return (

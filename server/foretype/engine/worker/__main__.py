@@ -23,6 +23,8 @@ from foretype.engine.messages import (
     Loading,
     Reply,
     Request,
+    Result,
+    Score,
     Warm,
     frame,
 )
@@ -52,15 +54,17 @@ class Worker:
 
     def _work(self, model: Model) -> None:
         job, turn = self._jobs.next()
-        line = None
+        result: Result = None
         match job:
             case Generate():
-                line = model.generate(job.prompt, job.confidence, turn)
+                result = model.generate(job.prompt, job.confidence, turn)
             case Anticipate():
                 model.anticipate(job.prompt, job.confidence, turn)
             case Warm():
                 model.warm(job.prompt, turn)
-        self._send(Done(job.id, line))
+            case Score():
+                result = model.scorer.score(job.passages, turn)
+        self._send(Done(job.id, result))
         self._jobs.remove(job.id)
 
     def _listen(self) -> None:
@@ -68,7 +72,7 @@ class Worker:
             match self._receive():
                 case Cancel(id):
                     self._jobs.remove(id)
-                case Generate() | Anticipate() | Warm() as job:
+                case Generate() | Anticipate() | Warm() | Score() as job:
                     self._jobs.add(job)
 
     def _receive(self) -> Request:

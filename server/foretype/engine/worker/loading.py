@@ -19,6 +19,10 @@ _SEQUENCES, _RECURRENT_SEQUENCES = 32, 4
 # overtaken request holds the model to its batch's end, and aborted background work loses its whole batch.
 _CPU_BATCH = 64
 _GPU_BATCH = 512
+_SCORING_CELLS = 2048
+_CPU_SCORING_BATCH = 256
+# The most predictions from one batch. Each is 600 KB with Qwen's vocabulary.
+MOST_PREDICTIONS = 64
 _LOG_ERROR = 4
 _errors: deque[str] = deque(maxlen=8)
 
@@ -37,6 +41,8 @@ llama.llama_backend_init()
 class Opened:
     model: llama.llama_model_p
     context: llama.llama_context_p
+    # With cells of its own, scoring never pushes out what the next key needs.
+    scoring_context: llama.llama_context_p
     window: int
     gpu_layers: int
 
@@ -56,7 +62,9 @@ def open_model(path: Path, load: Load) -> Opened:
             wanted = (load.prompt_tokens or (4096 if gpu_layers else 2048)) + HEADROOM
             window = min(wanted, llama.llama_model_n_ctx_train(model) or wanted)
             if context := llama.llama_init_from_model(model, context_parameters(model, load, window, gpu_layers)):
-                return Opened(model, context, window, gpu_layers)
+                if scoring := llama.llama_init_from_model(model, _scoring_parameters(model, load, gpu_layers)):
+                    return Opened(model, context, scoring, window, gpu_layers)
+                llama.llama_free(context)
             llama.llama_model_free(model)
     raise _unreadable(path)
 
@@ -115,6 +123,14 @@ def context_parameters(
     parameters.op_offload = gpu_layers != 0
     # A sliding-window model can roll back only if it keeps what has slid out.
     parameters.swa_full = True
+    return parameters
+
+
+def _scoring_parameters(model: llama.llama_model_p, load: Load, gpu_layers: int) -> llama.llama_context_params:
+    parameters = context_parameters(model, load, _SCORING_CELLS, gpu_layers)
+    parameters.n_ctx = _SCORING_CELLS
+    parameters.n_outputs_max = MOST_PREDICTIONS
+    parameters.n_batch = parameters.n_ubatch = _GPU_BATCH if gpu_layers else _CPU_SCORING_BATCH
     return parameters
 
 

@@ -15,6 +15,7 @@ from foretype.engine.interface import Description, Ending, Line, Progress, Promp
 from foretype.engine.messages import Load
 from foretype.engine.worker.loading import Opened, open_model, rolls_back, uses_gpu
 from foretype.engine.worker.reading import Reader, Turn
+from foretype.engine.worker.scoring import Scorer
 from foretype.engine.worker.sequences import Sequences
 from foretype.engine.worker.tokenizer import Tokenizer
 
@@ -29,11 +30,12 @@ class Model:
         opened = open_model(path, load)
         self.tokenizer = Tokenizer(opened.model)
         vocabulary = self.tokenizer.vocabulary
-        self.reader = Reader(opened, len(vocabulary.texts))
+        self.reader = Reader(opened, opened.context)
         self.sequences = Sequences(opened, self.reader)
         self._lexicon = Lexicon(vocabulary.texts)
         self._rolls_back = rolls_back(opened.model)
         speed = self.reader.speed
+        self.scorer = Scorer(Reader(opened, opened.scoring_context, speed), self.tokenizer)
         notices = (*_device_notices(load, opened), *_speed_notices(path, speed))
         self.description = Description(str(path), _device(opened), opened.window, speed, vocabulary, notices)
 

@@ -2,20 +2,26 @@
 
 import ctypes
 import time
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
 
 import llama_cpp as llama
 import numpy as np
+from numpy.typing import NDArray
 
 from foretype.engine.healing import Probabilities, Tokens
 from foretype.engine.interface import EngineError, Speed
-from foretype.engine.worker.loading import Opened, rolls_back
+from foretype.engine.worker.loading import MOST_PREDICTIONS, Opened, rolls_back
 
 _NO_SLOT, _ABORTED = 1, 2
 _NO_CALLBACK = ctypes.cast(0, llama.ggml_abort_callback)
 # An aborted batch is lost, so background work starts small after each key and grows while none comes.
-_FIRST_SLICE = 16
+_FIRST_SLICE, _LARGEST_SLICE = 16, 64
+# A batch is aborted only between two steps, and all its predictions are one step.
+_SLICE_PREDICTIONS = 16
 # What a batch may take where it cannot be aborted.
 _SLICE_SECONDS = 0.015
 
@@ -35,58 +41,87 @@ class Turn:
     in_background: bool = False
 
 
+class Cell(NamedTuple):
+    """A token on its way into the cache."""
+
+    sequence: int
+    position: int
+    token: int
+    # Whether to predict the token after it.
+    predicts: bool
+
+
 class Reader:
-    def __init__(self, opened: Opened, vocabulary_size: int) -> None:
-        self._context = opened.context
-        self.memory = llama.llama_get_memory(opened.context) or llama.llama_memory_t(0)
-        self._batch = llama.llama_batch_ext_init(opened.context) or llama.llama_batch_ext_p(0)
-        self._batch_size = llama.llama_n_batch(opened.context)
-        self._vocabulary_size = vocabulary_size
+    def __init__(self, opened: Opened, context: llama.llama_context_p, speed: Speed | None = None) -> None:
+        self.context = context
+        self.memory = llama.llama_get_memory(context) or llama.llama_memory_t(0)
+        self._batch = llama.llama_batch_ext_init(context) or llama.llama_batch_ext_p(0)
+        self._batch_size = llama.llama_n_batch(context)
+        self._vocabulary_size = llama.llama_vocab_n_tokens(llama.llama_model_get_vocab(opened.model))
         # llama.cpp aborts only on a CPU, and an abort would leave a recurrent state half written.
         self._can_abort = not opened.gpu_layers and rolls_back(opened.model)
         self.tokens_read = 0
-        self.speed = self._measure(min(self._batch_size, opened.window))
+        self.speed = speed or self._measure(min(self._batch_size, opened.window))
 
     def read(self, sequence: int, tokens: Tokens, start: int, turn: Turn) -> Iterator[int]:
         """Append the tokens from `start` on, and yield the sequence's length after each batch."""
-        size = _FIRST_SLICE if turn.in_background else self._batch_size
-        largest = self._batch_size
-        if turn.in_background and not self._can_abort:
-            largest = max(min(int(self.speed.reading * _SLICE_SECONDS), largest), 1)
-        while start < len(tokens):
+        return (batch[-1].position + 1 for batch in self.feed(_cells(sequence, tokens, start), turn))
+
+    def feed(self, cells: Sequence[Cell], turn: Turn) -> Iterator[Sequence[Cell]]:
+        """Read cells of any sequences, and yield each batch while its predictions can be had."""
+        size = largest = self._batch_size
+        predictions = MOST_PREDICTIONS
+        if turn.in_background:
+            size, predictions = _FIRST_SLICE, _SLICE_PREDICTIONS
+            slice_size = _LARGEST_SLICE if self._can_abort else max(int(self.speed.reading * _SLICE_SECONDS), 1)
+            largest = min(slice_size, largest)
+        while cells:
             if turn.is_over():
                 raise Interrupted
-            end = min(start + min(size, largest), len(tokens))
-            self._decode(sequence, tokens, start, end, turn)
-            self.tokens_read += end - start
-            start, size = end, size * 2
-            yield end
+            size = min(size, largest)
+            batch = cells[: bisect_right(list(accumulate(cell.predicts for cell in cells[:size])), predictions)]
+            self._decode(batch, turn)
+            self.tokens_read += len(batch)
+            cells, size = cells[len(batch) :], size * 2
+            yield batch
 
     def probabilities(self) -> Probabilities:
         """Of the token after the last one read."""
-        logits = np.ctypeslib.as_array(llama.llama_get_logits_ith(self._context, -1), (self._vocabulary_size,))
-        if not np.isfinite(highest := logits.max()):
-            raise EngineError("The model gives no valid numbers: its file is damaged. Delete it and download it again.")
-        weights: Probabilities = np.exp(logits - highest)
+        weights: Probabilities = np.exp(self._logits(-1))
         weights /= weights.sum()
         return weights
 
-    def _decode(self, sequence: int, tokens: Tokens, start: int, end: int, turn: Turn) -> None:
+    def surprise(self, index: int, token: int) -> float:
+        """In nats, if `token` follows that cell of the last batch."""
+        logits = self._logits(index)
+        return float(np.log(np.exp(logits).sum()) - logits[token])
+
+    def _logits(self, index: int) -> NDArray[np.float32]:
+        """Less the highest, so that no exponential overflows."""
+        logits = np.ctypeslib.as_array(llama.llama_get_logits_ith(self.context, index), (self._vocabulary_size,))
+        if not np.isfinite(highest := logits.max()):
+            raise EngineError("The model gives no valid numbers: its file is damaged. Delete it and download it again.")
+        lowered: NDArray[np.float32] = logits - highest
+        return lowered
+
+    def _decode(self, cells: Sequence[Cell], turn: Turn) -> None:
         llama.llama_batch_ext_clear(self._batch)
-        for position in range(start, end):
-            row = llama.llama_batch_ext_add_token(self._batch, sequence, tokens[position])
-            llama.llama_batch_ext_set_pos(self._batch, row, ctypes.pointer(llama.llama_pos(position)))
-        llama.llama_batch_ext_set_output_logits(self._batch, row, end == len(tokens))
+        for cell in cells:
+            row = llama.llama_batch_ext_add_token(self._batch, cell.sequence, cell.token)
+            llama.llama_batch_ext_set_pos(self._batch, row, ctypes.pointer(llama.llama_pos(cell.position)))
+            if cell.predicts:
+                llama.llama_batch_ext_set_output_logits(self._batch, row, True)
         abortable = turn.in_background and self._can_abort
         callback = llama.ggml_abort_callback(lambda _: turn.is_over()) if abortable else _NO_CALLBACK
-        llama.llama_set_abort_callback(self._context, callback, ctypes.c_void_p())
-        status = llama.llama_process(self._context, llama.LLAMA_PROCESS_TYPE_DECODE, self._batch)
+        llama.llama_set_abort_callback(self.context, callback, ctypes.c_void_p())
+        status = llama.llama_process(self.context, llama.LLAMA_PROCESS_TYPE_DECODE, self._batch)
         # A GPU works on after the call returns, and slices would queue up behind it.
-        llama.llama_synchronize(self._context)
+        llama.llama_synchronize(self.context)
         if status == _NO_SLOT:
             raise OutOfCells
         if status == _ABORTED:
-            llama.llama_memory_seq_rm(self.memory, sequence, start, -1)
+            for sequence, start in {cell.sequence: cell.position for cell in reversed(cells)}.items():
+                llama.llama_memory_seq_rm(self.memory, sequence, start, -1)
             raise Interrupted
         if status:
             raise EngineError(f"llama.cpp could not run the model (status {status}). Try a smaller one.")
@@ -98,9 +133,13 @@ class Reader:
             seconds = []
             for _ in range(tries):
                 started = time.perf_counter()
-                self._decode(0, tuple(range(count)), 0, count, Turn())
+                self._decode(_cells(0, tuple(range(count)), 0), Turn())
                 seconds.append(time.perf_counter() - started)
                 llama.llama_memory_seq_rm(self.memory, 0, -1, -1)
             return count / min(seconds)
 
         return Speed(writing=rate(1, tries=4), reading=rate(batch, tries=2))
+
+
+def _cells(sequence: int, tokens: Tokens, start: int) -> list[Cell]:
+    return [Cell(sequence, at, tokens[at], at == len(tokens) - 1) for at in range(start, len(tokens))]

@@ -22,6 +22,8 @@ class Tokenizer:
     def __init__(self, model: llama.llama_model_p) -> None:
         self._vocab = llama.llama_model_get_vocab(model) or llama.llama_vocab_p(0)
         self.vocabulary = _read_vocabulary(self._vocab, metadata(model, "tokenizer.ggml.pre"))
+        # A model predicts nothing from nothing. In training, a text begins where another ended.
+        self.start: int = llama.llama_vocab_eos(self._vocab)
         # Most parts of a prompt are the same from key to key.
         self.text_tokens = lru_cache(maxsize=256)(self._text_tokens)
 
@@ -35,8 +37,7 @@ class Tokenizer:
         while unsettled_bytes > 0 and settled and (text := self.vocabulary.texts[tokens[settled - 1]]):
             settled -= 1
             unsettled_bytes -= len(text)
-        # A model predicts nothing from nothing. In training, a text begins where another ended.
-        return tokens[:settled] or (llama.llama_vocab_eos(self._vocab),), tokens[settled:]
+        return tokens[:settled] or (self.start,), tokens[settled:]
 
     def _text_tokens(self, text: str) -> Tokens:
         data = text.encode()

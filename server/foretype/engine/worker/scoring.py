@@ -1,0 +1,57 @@
+"""Scores passages, many in one batch, and remembers the results."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from foretype.engine.interface import Passage, Scores, Surprise
+from foretype.engine.worker.reading import Reader, Turn
+from foretype.engine.worker.strands import Strand, Strands
+from foretype.engine.worker.tokenizer import Tokenizer
+
+_STRANDS_KEPT = 1024
+
+
+class Scorer:
+    def __init__(self, reader: Reader, tokenizer: Tokenizer) -> None:
+        self.reader, self._tokenizer = reader, tokenizer
+        self._strands = Strands(reader)
+        # In order of use. Work that was interrupted finds here what it had finished.
+        self._nats: OrderedDict[Strand, list[float]] = OrderedDict()
+
+    def score(self, passages: Sequence[Passage], turn: Turn) -> list[Scores]:
+        strands = [self._strands_of(passage) for passage in passages]
+        together: list[Strand] = []
+        for strand in dict.fromkeys(strand for each in strands for strand in each):
+            if strand in self._nats:
+                self._nats.move_to_end(strand)
+            elif self._strands.fit([*together, strand]):
+                together.append(strand)
+            else:
+                self._read(together, turn)
+                together = [strand]
+        self._read(together, turn)
+        scores = [self._by_line(passage.text, each) for passage, each in zip(passages, strands, strict=True)]
+        while len(self._nats) > _STRANDS_KEPT:
+            self._nats.popitem(last=False)
+        return scores
+
+    def _read(self, strands: list[Strand], turn: Turn) -> None:
+        self._nats.update(zip(strands, self._strands.read(strands, turn), strict=True))
+
+    def _strands_of(self, passage: Passage) -> list[Strand]:
+        """One, unless the passage outgrows the cache: then it is cut from its end, and each part read afresh."""
+        context, text = map(self._tokenizer.text_tokens, passage)
+        tokens, longest = context + text, self._strands.cells - 1
+        bos = self._tokenizer.vocabulary.bos
+        start = self._tokenizer.start if bos is None else bos
+        spans = [(max(end - longest, 0), end) for end in range(len(tokens), len(context), -longest)]
+        return [Strand((start, *tokens[begin:end]), 1 + max(len(context) - begin, 0)) for begin, end in spans[::-1]]
+
+    def _by_line(self, text: str, strands: list[Strand]) -> Scores:
+        lines: list[list[float]] = [[] for _ in text.split("\n")]
+        row = 0
+        for strand in strands:
+            for token, nats in zip(strand.tokens[strand.first :], self._nats[strand], strict=True):
+                lines[row].append(nats)
+                row += self._tokenizer.vocabulary.texts[token].count(b"\n")
+        return tuple(Surprise(sum(nats), len(nats)) for nats in lines)

@@ -51,7 +51,7 @@ async def test_each_line_has_its_own_score(tiny):
     [scores] = await InProcessEngine(tiny).score([Passage("", AREAS)])
     assert len(scores) == AREAS.count("\n") + 1
     # The second function only repeats the first.
-    assert perplexity(scores[7:8]) < 1.5 < 5 < perplexity(scores[2:3])
+    assert perplexity(scores[7:8]) < perplexity(scores[2:3]) < perplexity(scores[:1])
 
 
 def test_nothing_is_read_twice(toy):
@@ -70,9 +70,8 @@ def test_scoring_pushes_out_no_prompt(toy):
 
 
 def test_a_passage_longer_than_the_cache_is_scored_in_full(toy):
-    long_text, long_context, empty = toy.scorer.score(
-        [Passage("a", CODE), Passage(CODE, "a"), Passage("a", "")], Turn()
-    )
+    passages = [Passage("a", CODE), Passage(CODE, "a"), Passage("a", "")]
+    long_text, long_context, empty = toy.scorer.score(passages, Turn())
     assert sum(line.tokens for line in long_text) == len(toy.tokenizer.text_tokens(CODE)) > 4000
     assert [line.tokens for line in long_context + empty] == [1, 0]
 
@@ -82,10 +81,11 @@ def test_interruptions_and_reuse_change_no_score(path):
     scorer, checks, interruptions = InProcessEngine(path()).model.scorer, iter(range(10**7)), 0
     passages = [Passage(CODE[start : start + 1500], AREAS) for start in range(0, 9000, 1500)]
     scorer.score([Passage(passages[0].context, SHIPPING)], Turn())
+    # A transformer is also asked within each batch.
+    period = 20 if path is standins.mamba else 300
     while True:
         try:
-            period = 3 if path is standins.mamba else 150
-            scores = scorer.score(passages, Turn(lambda period=period: next(checks) % period == 1, in_background=True))
+            scores = scorer.score(passages, Turn(lambda: next(checks) % period == 10, in_background=True))
             break
         except Interrupted:
             interruptions += 1

@@ -40,6 +40,10 @@ class Turn:
     # A key's own batch is always finished, because the next key mostly needs the same tokens.
     in_background: bool = False
 
+    def check(self) -> None:
+        if self.is_over():
+            raise Interrupted
+
 
 class Cell(NamedTuple):
     """A token on its way into the cache."""
@@ -76,8 +80,7 @@ class Reader:
             slice_size = _LARGEST_SLICE if self._can_abort else max(int(self.speed.reading * _SLICE_SECONDS), 1)
             largest = min(slice_size, largest)
         while cells:
-            if turn.is_over():
-                raise Interrupted
+            turn.check()
             size = min(size, largest)
             batch = cells[: bisect_right(list(accumulate(cell.predicts for cell in cells[:size])), predictions)]
             self._decode(batch, turn)

@@ -19,7 +19,7 @@ class Scorer:
         self._nats: OrderedDict[Strand, list[float]] = OrderedDict()
 
     def score(self, passages: Sequence[Passage], turn: Turn) -> list[Scores]:
-        strands = [self._strands_of(passage) for passage in passages]
+        strands = [self._strands_of(passage, turn) for passage in passages]
         together: list[Strand] = []
         for strand in dict.fromkeys(strand for each in strands for strand in each):
             if strand in self._nats:
@@ -38,8 +38,9 @@ class Scorer:
     def _read(self, strands: list[Strand], turn: Turn) -> None:
         self._nats.update(zip(strands, self._strands.read(strands, turn), strict=True))
 
-    def _strands_of(self, passage: Passage) -> list[Strand]:
+    def _strands_of(self, passage: Passage, turn: Turn) -> list[Strand]:
         """One, unless the passage outgrows the cache: then it is cut from its end, and each part read afresh."""
+        turn.check()
         context, text = map(self._tokenizer.text_tokens, passage)
         tokens, longest = context + text, self._strands.cells - 1
         bos = self._tokenizer.vocabulary.bos

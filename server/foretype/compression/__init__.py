@@ -1,0 +1,1 @@
+"""LongCodeZip: cuts code to a budget, keeping what tells the model most about a query."""

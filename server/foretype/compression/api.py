@@ -1,0 +1,60 @@
+"""`foretype.compress`"""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from os import PathLike
+from pathlib import Path
+
+from foretype.compression import compressor
+from foretype.compression.judge import Judge
+from foretype.compression.report import Compressed
+from foretype.compression.request import Request
+from foretype.compression.sources import Inputs
+from foretype.engine.process import EngineProcess
+from foretype.settings import Settings, user_settings
+
+
+def compress(
+    source: str | PathLike[str] | Iterable[str | PathLike[str]],
+    query: str = "",
+    *,
+    budget: int | None = None,
+    rate: float | None = None,
+    preserve: Iterable[str] = (),
+    language: str = "",
+    tokenizer: str | None = None,
+    model: str | None = None,
+) -> Compressed:
+    """Cut code to `budget` tokens, or to a `rate` of its size, keeping what tells the model most about `query`.
+
+    A string is the code itself, in `language`. A path, or a list of paths, names files and folders.
+    """
+    patterns = [preserve] if isinstance(preserve, str) else list(preserve)
+    request = Request.of({"query": query, "budget": budget, "rate": rate, "tokenizer": tokenizer, "preserve": patterns})
+    inputs = Inputs(language)
+    if isinstance(source, str):
+        inputs.add_text(source, "the text")
+    else:
+        for path in [source] if isinstance(source, PathLike) else source:
+            inputs.add_path(Path(path))
+    work = compressor.compress(inputs, request, _judging(user_settings({"model": model} if model else {})))
+    if not _loop_is_running():
+        return asyncio.run(work)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()
+
+
+@asynccontextmanager
+async def _judging(settings: Settings) -> AsyncIterator[Judge]:
+    async with EngineProcess(settings, lambda _: None) as engine:
+        yield Judge(engine)
+
+
+def _loop_is_running() -> bool:
+    """As it is in a notebook."""
+    try:
+        return asyncio.get_running_loop().is_running()
+    except RuntimeError:
+        return False

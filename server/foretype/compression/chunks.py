@@ -1,0 +1,88 @@
+"""Splits a listing at function and class boundaries."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from foretype.compression.listing import Listing
+from foretype.syntax.statements import Kind, Statement
+
+# In characters. A longer function is split as a class is, so that the model can read each part with the query.
+_LONGEST_FUNCTION = 4000
+# The statements between definitions are gathered into chunks of about this length.
+_RUN = 600
+# In lines. A shorter chunk is kept whole or not at all.
+_SHORTEST_DIVIDED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """A definition with the comments above it, or a run of other statements."""
+
+    listing: Listing
+    statements: Sequence[Statement]
+
+    @property
+    def rows(self) -> range:
+        return range(self.statements[0].start, self.statements[-1].stop)
+
+    @cached_property
+    def text(self) -> str:
+        return self.listing.text(self.rows)
+
+    @property
+    def signature(self) -> list[int]:
+        last = self.statements[-1]
+        return last.own_rows if last.defines else []
+
+    @property
+    def is_divisible(self) -> bool:
+        parts = len(self.statements) + sum(len(statement.inner) for statement in self.statements)
+        return parts > 1 and self.text.count("\n") >= _SHORTEST_DIVIDED
+
+    @property
+    def name(self) -> str:
+        names = [statement.name for statement in self.listing.around(self.statements[-1])]
+        return ".".join(filter(None, reversed(names)))
+
+
+def split(listing: Listing) -> list[Chunk]:
+    groups = _groups(listing, listing.whole.inner or [listing.whole])
+    return [Chunk(listing, group) for group in groups if group]
+
+
+def _groups(listing: Listing, statements: Sequence[Statement]) -> Iterator[Sequence[Statement]]:
+    run: list[Statement] = []
+    for statement in statements:
+        if _is_opened(listing, statement):
+            yield run
+            yield from _groups(listing, statement.inner)
+            run = []
+        elif statement.defines:
+            cut = len(run)
+            while cut and run[cut - 1].kind is Kind.COMMENT and listing.lines[run[cut - 1].stop].strip():
+                cut -= 1
+            yield from (run[:cut], [*run[cut:], statement])
+            run = []
+        elif run and _is_full(listing, run, statement):
+            yield run
+            run = [statement]
+        else:
+            run.append(statement)
+    yield run
+
+
+def _is_opened(listing: Listing, statement: Statement) -> bool:
+    """Whether the chunks are found inside it."""
+    if statement.kind is not Kind.FUNCTION and any(inner.kind is Kind.FUNCTION for inner in statement.walk()):
+        return True
+    return bool(statement.inner) and _length(listing, statement.start, statement.stop) > _LONGEST_FUNCTION
+
+
+def _is_full(listing: Listing, run: Sequence[Statement], following: Statement) -> bool:
+    """A run ends at a blank line, if one comes in time."""
+    return _length(listing, run[0].start, following.stop) > _RUN * (2 if listing.lines[following.start].strip() else 1)
+
+
+def _length(listing: Listing, start: int, stop: int) -> int:
+    return sum(map(len, listing.lines[start:stop]))

@@ -1,0 +1,79 @@
+"""The two stages: choose chunks by AMI within a coarse budget, then trim the larger ones block by block."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+from foretype.compression.allowances import allowances, normalised
+from foretype.compression.blocks import blocks
+from foretype.compression.chunks import Chunk
+from foretype.compression.judge import Judge
+from foretype.compression.knapsack import knapsack
+from foretype.compression.selection import Selection
+
+# The paper's R_base: the share of the chosen functions that trimming keeps. It sets the coarse budget.
+_BASE_RATIO = 2 / 3
+
+# The rows of each block, and its AMI from 0 to 1 within its function.
+_Blocks = list[tuple[list[int], float]]
+
+
+async def select(chunks: Sequence[Chunk], query: str, selection: Selection, judge: Judge) -> dict[Chunk, float]:
+    """Fill the selection from the chunks, and return the AMI of each."""
+    amis = dict(zip(chunks, await judge.ami([chunk.text for chunk in chunks], query), strict=True))
+    ranked = sorted(chunks, key=amis.__getitem__, reverse=True)
+    await _trim({chunk: amis[chunk] for chunk in _choose(ranked, selection)}, query, selection, judge)
+    for chunk in ranked:
+        selection.offer(chunk.listing, chunk.rows, "ami")
+    return amis
+
+
+def _choose(ranked: Sequence[Chunk], selection: Selection) -> list[Chunk]:
+    """Keep the best small chunks, and the signatures of the best large ones, which are returned."""
+    large, promised, room = [], 0.0, selection.room
+    for chunk in ranked:
+        if not chunk.is_divisible:
+            selection.offer(chunk.listing, chunk.rows, "ami", leaving=promised)
+            continue
+        # A function larger than the whole budget can still be chosen, and is then trimmed further.
+        share = min(selection.cost(chunk.listing, chunk.rows), room) * _BASE_RATIO
+        body = max(share - selection.cost(chunk.listing, chunk.signature), 0)
+        if selection.offer(chunk.listing, chunk.signature, "ami", leaving=promised + body):
+            large.append(chunk)
+            promised += body
+    return large
+
+
+async def _trim(amis: Mapping[Chunk, float], query: str, selection: Selection, judge: Judge) -> None:
+    sizes = {chunk: selection.cost(chunk.listing, chunk.rows) for chunk in amis}
+    allowed = dict(zip(amis, allowances(list(sizes.values()), list(amis.values()), selection.room), strict=True))
+    valued = await _valued_blocks([chunk for chunk in amis if allowed[chunk] < sizes[chunk]], query, judge)
+    owed = sum(allowed.values())
+    for chunk in amis:
+        # Each may also use what those before it left.
+        owed -= allowed[chunk]
+        if not selection.offer(chunk.listing, chunk.rows, "ami", leaving=owed):
+            _pack(chunk, valued.get(chunk, []), selection, owed)
+
+
+async def _valued_blocks(chunks: Sequence[Chunk], query: str, judge: Judge) -> dict[Chunk, _Blocks]:
+    if not chunks:
+        return {}
+    divided = dict(zip(chunks, map(blocks, chunks, await judge.line_perplexities(chunks)), strict=True))
+    # A block that has no rival needs no score.
+    texts = [chunk.listing.text(rows) for chunk, parts in divided.items() if len(parts) > 1 for rows in parts]
+    amis = iter(await judge.ami(texts, query, "Ranking blocks"))
+    return {
+        chunk: list(zip(parts, normalised(list(islice(amis, len(parts))) if parts[1:] else [0]), strict=False))
+        for chunk, parts in divided.items()
+    }
+
+
+def _pack(chunk: Chunk, valued: _Blocks, selection: Selection, leaving: int) -> None:
+    """Keep the most valuable blocks that fit, then the start of the best of the others."""
+    weights = [selection.cost(chunk.listing, rows) for rows, _ in valued]
+    for index in knapsack(weights, [value for _, value in valued], max(selection.room - leaving, 0)):
+        selection.offer(chunk.listing, valued[index][0], "ami")
+    for rows, _ in sorted(valued, key=lambda block: block[1], reverse=True):
+        for row in rows:
+            if not selection.offer(chunk.listing, [row], "ami", leaving):
+                break

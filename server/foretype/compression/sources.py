@@ -1,0 +1,77 @@
+"""Gathers the texts to compress, without the files that are private."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from foretype.compression.request import CompressionError
+from foretype.syntax.languages import Language, identify
+from foretype.workspace.document import MAX_LINE_LENGTH, clean, is_readable
+from foretype.workspace.files import read_source, source_files
+from foretype.workspace.paths import locate
+
+MAX_INPUT_BYTES = 32_000_000
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    language: Language
+    # With `\n` for every line ending.
+    text: str
+
+
+class Inputs:
+    """A path that is added twice keeps its first text. Without a language id, each file's name gives its language."""
+
+    def __init__(self, language_id: str = "") -> None:
+        if language_id and not identify(language_id).endings:
+            raise CompressionError(f"There is no language named {language_id}. Use an editor's id, such as python.")
+        self.sources: dict[str, Source] = {}
+        self.notes: list[str] = []
+        self._language_id = language_id
+        self._bytes = 0
+
+    def add_path(self, path: Path) -> None:
+        try:
+            if path.is_dir():
+                self.add_folder(path, path)
+            elif _is_private(path):
+                self.notes.append(f"Left out {path}: files with such names hold secrets.")
+            else:
+                with path.open("rb") as file:
+                    self.add_stream(file, path.as_posix())
+        except OSError as error:
+            raise CompressionError(f"Could not read {path}: {error.strerror}.") from error
+
+    def add_folder(self, folder: Path, name: Path) -> None:
+        for path in source_files(folder):
+            if not _is_private(folder / path) and (text := read_source(folder / path)):
+                self.add_text(text, (name / path).as_posix())
+
+    def add_stream(self, stream: BinaryIO, name: str) -> None:
+        _check_size(len(data := stream.read(MAX_INPUT_BYTES + 1)))
+        try:
+            self.add_text(data.decode("utf-8-sig"), name)
+        except UnicodeDecodeError as error:
+            raise CompressionError(f"{name} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+
+    def add_text(self, text: str, name: str, language: Language | None = None) -> None:
+        if name in self.sources:
+            return
+        text = clean(text).replace("\r\n", "\n").replace("\r", "\n")
+        self._bytes += len(text.encode())
+        _check_size(self._bytes)
+        if is_readable(*text.split("\n")):
+            self.sources[name] = Source(clean(name), language or identify(self._language_id, name), text)
+        else:
+            self.notes.append(f"Left out {name}: it is binary, or has a line of over {MAX_LINE_LENGTH:,} characters.")
+
+
+def _is_private(path: Path) -> bool:
+    return locate(path.absolute().as_uri(), "", ()).secret
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_INPUT_BYTES:
+        raise CompressionError(f"The input is over {MAX_INPUT_BYTES // 10**6} MB. Name fewer or smaller files.")

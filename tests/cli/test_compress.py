@@ -95,12 +95,14 @@ def test_several_files_have_headers_and_private_ones_stay_out(run):
         (".env", "hold secrets"),
         ("empty", "Found no source file"),
         ("bundle.js", "has a line of over 10,000 characters"),
+        ("blank.py", "white space in a row"),
         ("huge.py", "over 32 MB"),
     ],
 )
 def test_a_bad_input_gets_a_clear_error_before_a_model_is_loaded(run, path, message):
     Path("empty").mkdir()
     Path("bundle.js").write_text("a();" * 5000)
+    Path("blank.py").write_text("a" + "\n" * 1_200_000 + "b")
     with Path("huge.py").open("wb") as huge:
         huge.truncate(MAX_INPUT_BYTES + 1)
     status, output, error = run(path, *NO_MODEL)

@@ -10,6 +10,9 @@ from foretype.compression.selection import Count
 from foretype.engine.interface import Engine
 from foretype.prompt.counting import TokenCounter
 
+# In characters.
+_LONGEST_TOKEN = 128
+
 
 def model_count(engine: Engine) -> Count:
     counter = TokenCounter(engine.describe().vocabulary)
@@ -32,6 +35,7 @@ def encoding_count(name: str) -> Count:
 
 def tail(text: str, tokens: int, count: Count) -> str:
     """As much of its end as fits in so many tokens, from the start of a line or a word if one does."""
+    text = text[-tokens * _LONGEST_TOKEN :]
     for boundary in (r"(?m)^", r"\b", ""):
         starts = [match.start() for match in re.finditer(boundary, text)]
         first = bisect_left(starts, True, key=lambda start: count(text[start:]) <= tokens)

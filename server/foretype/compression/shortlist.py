@@ -11,6 +11,8 @@ from foretype.compression.selection import Selection
 _MOST_READ = 16_000
 # The part of a large budget that the model decides. Trimming reads about five tokens for each.
 _MOST_DECIDED = 3000
+# In characters. A longer chunk, such as a long string, would take the turn of many others.
+_LONGEST_READ = 6000
 
 
 def shortlist(chunks: Sequence[Chunk], query: str, query_tokens: int, selection: Selection) -> Sequence[Chunk]:
@@ -22,7 +24,7 @@ def shortlist(chunks: Sequence[Chunk], query: str, query_tokens: int, selection:
         for chunk in by_words(chunks, query)
         if selection.room <= _MOST_DECIDED or not selection.offer(chunk.listing, chunk.rows, "words", _MOST_DECIDED / 2)
     ]
-    return _readable(open_cases, query_tokens, selection)
+    return _readable([chunk for chunk in open_cases if len(chunk.text) <= _LONGEST_READ], query_tokens, selection)
 
 
 def by_words(chunks: Sequence[Chunk], query: str) -> list[Chunk]:

@@ -1,5 +1,6 @@
 """Gathers the texts to compress, without the files that are private."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +12,8 @@ from foretype.workspace.files import read_source, source_files
 from foretype.workspace.paths import locate
 
 MAX_INPUT_BYTES = 32_000_000
+# tiktoken's stack overflows on a million blank lines.
+_VOID = re.compile(r"(?<!\s)\s{100000}")
 
 
 @dataclass(frozen=True)
@@ -62,10 +65,12 @@ class Inputs:
         text = clean(text).replace("\r\n", "\n").replace("\r", "\n")
         self._bytes += len(text.encode())
         _check_size(self._bytes)
-        if is_readable(*text.split("\n")):
-            self.sources[name] = Source(clean(name), language or identify(self._language_id, name), text)
-        else:
+        if not is_readable(*text.split("\n")):
             self.notes.append(f"Left out {name}: it is binary, or has a line of over {MAX_LINE_LENGTH:,} characters.")
+        elif _VOID.search(text):
+            self.notes.append(f"Left out {name}: it has 100,000 characters of white space in a row.")
+        else:
+            self.sources[name] = Source(clean(name), language or identify(self._language_id, name), text)
 
 
 def _is_private(path: Path) -> bool:

@@ -131,13 +131,16 @@ class _Tree:
 
 def _children(parent: Node) -> Iterator[tuple[Node, Node, str | None]]:
     """Each named child, after the first of the decorators that stand before it, and with its field's name."""
-    first = None
-    for index, child in enumerate(parent.named_children):
+    first, cursor = None, parent.walk()
+    # Asking the parent for a child's field would go through all the children before it.
+    moved = cursor.goto_first_child()
+    while moved and (child := cursor.node):
         if child.type in nodes.DECORATORS or (first and child.type in nodes.COMMENTS):
             first = first or child
-        else:
-            yield first or child, child, parent.field_name_for_named_child(index)
+        elif child.is_named:
+            yield first or child, child, cursor.field_name
             first = None
+        moved = cursor.goto_next_sibling()
 
 
 def _definition(passed: Sequence[Node]) -> tuple[Kind, str]:

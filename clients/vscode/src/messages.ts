@@ -1,7 +1,7 @@
 /** Notifications. They may quote a project's text, and VS Code makes `[this](command:…)` a link that runs a command. */
 
 import { commands, window } from "vscode";
-import { MessageType, type ShowMessageParams } from "vscode-languageclient";
+import { LSPErrorCodes, MessageType, ResponseError, type ShowMessageParams } from "vscode-languageclient";
 
 export function relay({ type, message }: ShowMessageParams): void {
   if (type === MessageType.Error) void window.showErrorMessage(plain(message));
@@ -10,6 +10,7 @@ export function relay({ type, message }: ShowMessageParams): void {
 }
 
 export function complain(error: unknown): void {
+  if (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled) return;
   relay({ type: MessageType.Error, message: `Foretype: ${describe(error)}` });
 }
 

@@ -45,12 +45,14 @@ function inActiveEditor(status: Status): Status {
   return off ? { state: "off", message: `Suggestions are off for ${language}.` } : status;
 }
 
-function summary({ state, model, device, lastWaitMs }: Status): string {
+function summary({ state, model = "", device, lastWaitMs }: Status): string {
   if (state !== "ready") return state;
-  return [model, device, lastWaitMs != null && `${Math.round(lastWaitMs)} ms`].filter(Boolean).join(" · ");
+  // VS Code hides an item that does not fit, so the name ends at the model's size: qwen2.5-coder-0.5b.
+  const name = model.match(/^.{0,24}?\d[bm]\b/i)?.[0] ?? model.slice(0, 20);
+  return [name, device, lastWaitMs != null && `${Math.round(lastWaitMs)} ms`].filter(Boolean).join(" · ");
 }
 
 /** A string, which VS Code shows as plain text. */
-function details({ message, reason }: Status): string {
-  return [message, reason && `No suggestion: ${reason}`].filter(Boolean).join("\n");
+function details({ message, model, reason }: Status): string {
+  return [message, model && `Model: ${model}`, reason && `No suggestion. ${reason}`].filter(Boolean).join("\n");
 }

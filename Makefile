@@ -4,8 +4,12 @@ BIN := .venv/bin
 LEAN := -DLLAVA_BUILD=OFF '-DCMAKE_PROJECT_llama.cpp_INCLUDE=$(CURDIR)/tools/lean.cmake'
 LLAMA := build/llama/vendor/llama.cpp
 LLAMA_SERVER := build/llama-server/bin/llama-server
+CODE_SERVER := build/code-server/bin/code-server
+# code-server brings Node.js 22, which runs TypeScript as it is.
+NODE := build/code-server/bin/node
+CLIENT_BIN := clients/vscode/node_modules/.bin
 
-.PHONY: all install demo check test test-peer test-install bench lock settings vsix
+.PHONY: all install demo check test test-vscode test-peer test-install screenshot bench lock settings vsix
 .DELETE_ON_ERROR:
 
 all: .venv/ready
@@ -44,6 +48,18 @@ check: all
 test: check build/llama/ready
 	$(BIN)/pytest --ignore tests/editors --ignore tests/peer
 
+# These two need Chromium.
+test-vscode: all vsix $(CODE_SERVER) tests/vscode/node_modules/ready
+	npm --prefix clients/vscode run --silent check
+	$(CLIENT_BIN)/tsc --project tests/vscode
+	$(CLIENT_BIN)/biome check --error-on-warnings --config-path clients/vscode tests/vscode
+	$(BIN)/foretype pull tiny
+	$(NODE) --test --test-concurrency 1 --test-reporter spec tests/vscode/*.test.ts
+
+screenshot: all vsix $(CODE_SERVER) tests/vscode/node_modules/ready
+	$(BIN)/foretype pull tiny
+	$(NODE) tests/vscode/screenshot.ts
+
 test-peer: all $(LLAMA_SERVER)
 	$(BIN)/pytest tests/peer
 
@@ -78,5 +94,8 @@ $(LLAMA_SERVER): | build/llama/ready
 	cmake -S $(LLAMA) -B build/llama-server -DCMAKE_BUILD_TYPE=Release -DLLAMA_BUILD_TESTS=OFF \
 		-DLLAMA_BUILD_EXAMPLES=OFF -DLLAMA_BUILD_UI=OFF -DLLAMA_USE_PREBUILT_UI=OFF -DLLAMA_OPENSSL=OFF
 	cmake --build build/llama-server --target llama-server --parallel $$(getconf _NPROCESSORS_ONLN)
+
+$(CODE_SERVER):
+	micromamba create --yes --quiet --prefix "$(CURDIR)/build/code-server" --channel conda-forge 'code-server=4.114'
 
 include tests/editors/editors.mk

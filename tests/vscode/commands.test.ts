@@ -1,0 +1,126 @@
+/** Finding the server, the status bar and the commands, in a workspace that tries to choose the program and the model. */
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, test } from "node:test";
+import { Editor } from "./editor.ts";
+import { Machine } from "./machine.ts";
+import { REST, withSize } from "./samples.ts";
+import { until } from "./until.ts";
+
+const machine = new Machine();
+after(() => machine.stop());
+const planted = { "foretype.path": join(machine.project, "foretype"), "foretype.model": "planted.gguf" };
+machine.write("shop/.vscode/settings.json", JSON.stringify(planted));
+machine.write("shop/foretype", '#!/bin/sh\ntouch "$0.ran"\n', 0o755);
+machine.write("shop/planted.gguf", "");
+const editor = new Editor(machine, await machine.start());
+afterEach(() => editor.reset());
+
+async function suggestsTheRest(): Promise<void> {
+  await editor.ready();
+  await editor.edit(withSize("▮"));
+  await editor.type(".");
+  await editor.suggests(REST);
+}
+
+/** The parameters of each such message to the server. */
+function sent(method: string) {
+  const bodies = readFileSync(join(machine.home, "my tools/recorder.log"), "utf8").split(/Content-Length: \d+\r\n\r\n/);
+  const messages = bodies.filter(Boolean).map((body) => JSON.parse(body));
+  return messages.filter((message) => message.method === method).map((message) => message.params);
+}
+
+async function chooseAnother(model: string): Promise<void> {
+  await editor.command("Foretype: Choose a Model");
+  await editor.pick("Another…");
+  await editor.answer(".gguf", model);
+}
+
+test("says how to install a missing server, and starts it once it is there", async () => {
+  await editor.statusIs(/error/);
+  machine.install();
+  await editor.notification("make install").getByRole("button", { name: "Restart" }).click();
+  await suggestsTheRest();
+});
+
+test("takes neither the program nor the model from the workspace", async () => {
+  await editor.ready();
+  assert.ok(!existsSync(`${planted["foretype.path"]}.ran`));
+});
+
+test("follows the user's own path, but not a relative one", async () => {
+  machine.configure({ "foretype.path": "shop/foretype" });
+  await editor.notification("not the full path of a program").waitFor();
+  // The later tests read what this records.
+  machine.write("my tools/recorder", '#!/bin/sh\ntee "$0.log" | ~/.local/bin/foretype "$@"\n', 0o755);
+  machine.configure({ "foretype.path": "~/my tools/recorder" });
+  await editor.ready();
+});
+
+test("tells the server of cursor moves, but not of those that typing makes", async () => {
+  await editor.edit("first▮\n\n");
+  await until(() => sent("textDocument/didFocus").at(-1).position.character === 5);
+  const before = sent("textDocument/didFocus").length;
+  await editor.type(" = ");
+  await editor.press("Control+End");
+  await until(() => sent("textDocument/didFocus").at(-1).position.line === 2);
+  assert.equal(sent("textDocument/didFocus").length, before + 1);
+});
+
+test("turns off and on", async () => {
+  await editor.status.click();
+  await editor.pick("Foretype: Turn On or Off", ">Foretype: ");
+  await editor.statusIs(/off/);
+  assert.deepEqual(sent("workspace/didChangeConfiguration").at(-1), { settings: { foretype: { enabled: false } } });
+  await editor.command("Foretype: Turn On or Off");
+  await suggestsTheRest();
+});
+
+test("turns off for one language, and on again", async () => {
+  await editor.edit(withSize("▮"));
+  await editor.command("Foretype: Turn On or Off for This Language");
+  await editor.statusIs(/off/);
+  const before = sent("textDocument/inlineCompletion").length;
+  await editor.type(".");
+  await editor.press("Alt+Backslash");
+  await editor.command("Foretype: Turn On or Off for This Language");
+  await editor.ready();
+  assert.equal(sent("textDocument/inlineCompletion").length, before);
+  await editor.press("Backspace", ".");
+  await editor.suggests(REST);
+});
+
+test("says why there is no suggestion", async () => {
+  await editor.edit("TOKEN▮", ".env");
+  await editor.type("=");
+  await until(async () => /No suggestion.*excluded/.test(await editor.tooltip()));
+});
+
+test("shows the prompt", async () => {
+  await editor.edit("naïve = 1\nprint(▮)\n");
+  await editor.command("Foretype: Show the Prompt");
+  await editor.page.locator('.monaco-editor[data-uri^="foretype:"] .view-line', { hasText: "naïve" }).first().waitFor();
+});
+
+test("shows a model's failure as plain text, and recovers with another model", async () => {
+  await chooseAnother("[click](command:foretype.toggle)");
+  await editor.statusIs(/error/);
+  await editor.notification("command:foretype.toggle").waitFor();
+  await chooseAnother("planted.gguf");
+  await editor.notification("no model or file named planted.gguf").waitFor();
+  await editor.command("Foretype: Choose a Model");
+  await editor.pick("tiny");
+  await suggestsTheRest();
+});
+
+test("restarts, and still knows the open file", async () => {
+  await suggestsTheRest();
+  await editor.statusIs(/ ms$/);
+  await editor.command("Foretype: Restart");
+  await editor.statusIs(/CPU$/);
+  await editor.press("Backspace", ".");
+  await editor.statusIs(/ ms$/);
+  await editor.suggests(REST);
+});

@@ -50,6 +50,19 @@ test("takes neither the program nor the model from the workspace", async () => {
   assert.ok(!existsSync(`${planted["foretype.path"]}.ran`));
 });
 
+test("says when the server stops, and gets past one that never answers", async () => {
+  machine.write("broken", "#!/bin/sh\necho No module named numpy >&2\n", 0o755);
+  machine.configure({ "foretype.path": "~/broken" });
+  await editor.notification("The server has stopped").getByRole("button", { name: "Show the Log" }).click();
+  await editor.page.locator(".output-view .view-line", { hasText: "numpy" }).waitFor();
+  await editor.press("Control+j");
+  machine.write("mute", "#!/bin/sh\nexec sleep 600\n", 0o755);
+  machine.configure({ "foretype.path": "~/mute" });
+  await editor.statusIs(/loading/);
+  machine.configure({});
+  await editor.ready();
+});
+
 test("follows the user's own path, but not a relative one", async () => {
   machine.configure({ "foretype.path": "shop/foretype" });
   await editor.notification("not the full path of a program").waitFor();

@@ -15,8 +15,14 @@ export function complain(error: unknown): void {
 }
 
 export async function offerRemedies(problem: string): Promise<void> {
-  const choice = await window.showErrorMessage(plain(`Foretype: ${problem}`), "Restart", "Set the Path");
+  const choice = await window.showErrorMessage(
+    plain(`Foretype: ${problem}`),
+    "Restart",
+    "Show the Log",
+    "Set the Path",
+  );
   if (choice === "Restart") await commands.executeCommand("foretype.restart");
+  if (choice === "Show the Log") await commands.executeCommand("foretype.showLog");
   if (choice === "Set the Path") await commands.executeCommand("workbench.action.openSettings", "foretype.path");
 }
 

@@ -1,22 +1,15 @@
 /** The server's process, through its starts and stops. */
 
-import { homedir } from "node:os";
 import { EventEmitter, window } from "vscode";
-import {
-  DidChangeConfigurationNotification,
-  LanguageClient,
-  type LanguageClientOptions,
-  ShowMessageNotification,
-  State,
-} from "vscode-languageclient/node";
-import { SELECTOR, wantsSuggestions } from "./documents";
-import { describe, offerRemedies, relay } from "./messages";
+import { DidChangeConfigurationNotification, State } from "vscode-languageclient";
+import { Client } from "./client";
+import { describe, offerRemedies } from "./messages";
 import { findProgram } from "./program";
-import { STATUS, type Status, WANTS_STATUS } from "./protocol";
+import { STATUS, type Status } from "./protocol";
 import * as settings from "./settings";
 
 const STARTING: Status = { state: "loading", message: "Starting the server." };
-const STOPPED: Status = { state: "error", message: "The server has stopped. See its log, or restart it." };
+const STOPPED = "The server has stopped. Its log may say why.";
 
 export class Server {
   readonly log = window.createOutputChannel("Foretype", { log: true });
@@ -25,21 +18,23 @@ export class Server {
   readonly onStatus = this.statusChanged.event;
   private readonly started = new EventEmitter<void>();
   readonly onStarted = this.started.event;
-  private client?: LanguageClient;
+  private client?: Client;
   private restarting = Promise.resolve();
 
-  get running(): LanguageClient | undefined {
+  get running(): Client | undefined {
     return this.client?.isRunning() ? this.client : undefined;
   }
 
   /** For commands, which must say why they cannot work. */
-  get required(): LanguageClient {
+  get required(): Client {
     if (!this.running) throw new Error(this.status.message);
     return this.running;
   }
 
   /** One at a time: a client that is still starting cannot be stopped. */
   restart(): Promise<void> {
+    // A program that never answers would hold up the queue.
+    if (this.client?.state === State.Starting) this.client.serverProcess?.kill();
     this.restarting = this.restarting.then(() => this.stop()).then(() => this.start());
     return this.restarting;
   }
@@ -61,25 +56,24 @@ export class Server {
     try {
       this.client = this.newClient(findProgram(settings.read("path")));
       await this.client.start();
+      this.started.fire();
     } catch (error) {
-      this.report({ state: "error", message: describe(error) });
-      void offerRemedies(describe(error));
+      this.fail(this.client ? STOPPED : describe(error));
     }
   }
 
-  private newClient(command: string): LanguageClient {
-    // In the workspace's folder, a model's relative name could stand for one of the workspace's files.
-    const program = { command, args: ["serve"], options: { cwd: homedir() } };
-    const client = new LanguageClient("foretype", "Foretype", program, { ...OPTIONS, outputChannel: this.log });
-    client.registerFeature(WANTS_STATUS);
+  private newClient(command: string): Client {
+    const client = new Client(command, this.log);
     client.onNotification(STATUS, (status) => this.report(status));
-    client.onNotification(ShowMessageNotification.type, relay);
-    client.onDidChangeState(({ newState }) => {
-      if (newState === State.Stopped && client === this.client) this.report(STOPPED);
-      // The client opens the documents only after this event.
-      if (newState === State.Running) void client.start().then(() => this.started.fire());
+    client.onDidChangeState(({ oldState }) => {
+      if (oldState === State.Running && client === this.client) this.fail(STOPPED);
     });
     return client;
+  }
+
+  private fail(message: string): void {
+    this.report({ state: "error", message });
+    void offerRemedies(message);
   }
 
   private report(status: Status): void {
@@ -87,12 +81,3 @@ export class Server {
     this.statusChanged.fire();
   }
 }
-
-const OPTIONS: LanguageClientOptions = {
-  documentSelector: SELECTOR,
-  middleware: {
-    workspace: { configuration: ({ items }) => items.map(settings.forServer) },
-    provideInlineCompletionItems: (document, position, context, token, ask) =>
-      wantsSuggestions(document) ? ask(document, position, context, token) : [],
-  },
-};

@@ -64,6 +64,7 @@ export class Machine {
       stdio: ["ignore", "pipe", "ignore"],
       detached: true,
     });
+    process.once("exit", () => this.kill());
     let output = "";
     this.codeServer.stdout?.on("data", (data) => {
       output += data;
@@ -79,12 +80,14 @@ export class Machine {
 
   async stop(): Promise<void> {
     await this.browser?.close();
-    if (this.codeServer?.pid) {
-      // The whole group: an extension host outlives its window by hours.
-      process.kill(-this.codeServer.pid);
-      await once(this.codeServer, "exit");
-    }
+    if (this.codeServer && this.kill()) await once(this.codeServer, "exit");
     rmSync(this.home, { recursive: true, maxRetries: 10 });
+  }
+
+  /** The whole group: an extension host outlives its window by hours. */
+  private kill(): boolean {
+    const { pid, exitCode, signalCode } = this.codeServer ?? {};
+    return pid !== undefined && exitCode === null && signalCode === null && process.kill(-pid);
   }
 
   private link(target: string, name: string): void {

@@ -1,0 +1,86 @@
+"""Checks each thing that a suggestion depends on, in order."""
+
+import os
+import shutil
+from collections.abc import AsyncIterator, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from foretype import __version__
+from foretype.engine.catalogue import HubModel, look_up
+from foretype.engine.hardware import gpu_backend
+from foretype.engine.interface import Description, EngineError
+from foretype.engine.process import EngineProcess
+from foretype.install import SetupError, places
+from foretype.settings import Settings, SettingsError, config_file, user_settings
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    verdict: Literal["ok", "warning", "error"]
+    # For a warning or an error, with what to do about it.
+    text: str
+
+
+async def examine(command_line: Mapping[str, object]) -> AsyncIterator[Finding]:
+    yield _install()
+    try:
+        settings = user_settings(command_line)
+        yield _settings(settings)
+        for finding in _model(await _load(settings), settings):
+            yield finding
+    except SettingsError as error:
+        yield Finding("settings", "error", str(error))
+    except EngineError as error:
+        yield Finding("model", "error", str(error))
+
+
+def _install() -> Finding:
+    try:
+        program = places.program()
+    except SetupError as error:
+        return Finding("install", "error", str(error))
+    text = f"Foretype {__version__} at {program}."
+    if not (on_path := shutil.which("foretype")):
+        return Finding("install", "warning", f"{text} It is not on PATH: add it, or run `foretype setup EDITOR`.")
+    if not Path(on_path).samefile(program):
+        return Finding("install", "warning", f"{text} Editors that search PATH will find another, {on_path}.")
+    return Finding("install", "ok", text)
+
+
+def _settings(settings: Settings) -> Finding:
+    if not settings.enabled:
+        return Finding("settings", "warning", f"Suggestions are turned off. Set enabled = true in {config_file()}.")
+    path = config_file()
+    return Finding("settings", "ok", f"Read {path}." if path.exists() else f"There is no {path}, and none is needed.")
+
+
+async def _load(settings: Settings) -> Description:
+    """Never downloads. Which model `auto` means is known only to llama.cpp, so either may be the one."""
+    models = [look_up(settings.model, on_gpu=on_gpu) for on_gpu in (False, True)]
+    if all(isinstance(model, HubModel) and not model.path.exists() for model in models):
+        raise EngineError(f"It is not downloaded yet. Run `foretype pull {settings.model}`.")
+    os.environ["HF_HUB_OFFLINE"] = "1"
+    async with EngineProcess(settings, lambda _: None) as engine:
+        return engine.describe()
+
+
+def _model(model: Description, settings: Settings) -> Iterator[Finding]:
+    yield Finding("model", "ok", model.path)
+    yield _device(model, settings)
+    speed = model.speed
+    yield Finding("speed", "ok", f"Reads {speed.reading:,.0f} tokens a second, and writes {speed.writing:,.0f}.")
+    # These name an unused GPU with the command that gets it used, and a model that is too slow here.
+    yield from (Finding("advice", "warning", notice) for notice in model.notices)
+
+
+def _device(model: Description, settings: Settings) -> Finding:
+    if model.device != "CPU":
+        return Finding("device", "ok", f"{model.device}.")
+    if settings.gpu_layers == 0:
+        return Finding("device", "ok", "CPU, since gpu_layers is 0.")
+    if gpu_backend():
+        return Finding("device", "warning", "CPU, though there is a GPU.")
+    return Finding("device", "ok", "CPU. Found no GPU that llama.cpp could use.")

@@ -57,7 +57,7 @@ async def test_an_editor_without_ghost_text_gets_a_menu_item(start):
     result = (await client.ask(LAST, END + 2, method="completion"))["result"]
     [item] = result["items"]
     assert result["isIncomplete"] is False
-    assert (item["label"], item["filterText"], item["textEdit"]["newText"]) == (LINE_REST, "wi", LINE_REST)
+    assert (item["label"], item["filterText"], item["textEdit"]["newText"]) == (LINE_REST, "width", LINE_REST)
     assert item["textEdit"]["range"]["start"]["character"] == END
     assert item["documentation"]["value"] == f"```python\n{LINE_START}{LINE_REST}\n```"
 

@@ -27,7 +27,10 @@ async def complete(ls: Server, params: types.CompletionParams) -> types.Completi
         label=first + (" …" if more else ""),
         kind=types.CompletionItemKind.Text,
         detail="Foretype",
-        filter_text=word,
+        # Helix then lists it first. Other editors would select it, and Enter would take it unread.
+        preselect=ls.editor_name == "helix" or None,
+        # The whole first word, so that the item stays while that is typed, and goes when another is.
+        filter_text=re.split(r"\W", suggestion.text)[0],
         text_edit=text_edit(ls, uri, params.position, suggestion),
         insert_text_mode=types.InsertTextMode.AsIs,
         documentation=types.MarkupContent(

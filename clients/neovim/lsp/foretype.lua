@@ -5,7 +5,7 @@ return {
   -- The server drops an answer when it hears that the text has changed, so it must hear at once.
   flags = { debounce_text_changes = 0 },
   on_attach = function(_, buffer)
-    require("foretype").watch(buffer)
+    require("foretype.builtin").watch(buffer)
     vim.lsp.inline_completion.enable(true, { bufnr = buffer })
   end,
 }

@@ -1,52 +1,60 @@
--- Neovim keeps ghost text up while more keys are typed, and would then insert it where the cursor used to be.
-local M = {}
+-- Ghost text from the Foretype language server. See `:help foretype`.
+local buffers = require("foretype.buffers")
+local config = require("foretype.config")
+local ghost = require("foretype.ghost")
+local status = require("foretype.status")
+local suggestion = require("foretype.suggestion")
 
---- By buffer: the cursor and its line, for the request whose reply is on screen.
-local answered = {}
+local M = {
+  ask = suggestion.ask,
+  dismiss = suggestion.dismiss,
+  is_visible = suggestion.is_visible,
+  statusline = status.line,
+}
 
-local function cursor()
-  local row, column = unpack(vim.api.nvim_win_get_cursor(0))
-  local line = vim.api.nvim_get_current_line()
-  return { row = row, before = line:sub(1, column), after = line:sub(column + 1) }
-end
-
---- Remember where each inline request of this buffer was made.
-function M.watch(buffer)
-  local asked = {}
-  vim.api.nvim_create_autocmd("LspRequest", {
-    group = vim.api.nvim_create_augroup("foretype." .. buffer, {}),
-    buffer = buffer,
-    callback = function(event)
-      local request, id = event.data.request, event.data.client_id .. ":" .. event.data.request_id
-      if request.method ~= "textDocument/inlineCompletion" then
-        return
-      elseif request.type == "complete" then
-        answered[buffer] = asked[id]
-      end
-      asked[id] = request.type == "pending" and cursor() or nil
-    end,
-  })
-end
-
---- The item with its range stretched over what was typed since, or nil if that departs from it.
-local function rebased(item)
-  local past, now = answered[vim.api.nvim_get_current_buf()], cursor()
-  if not (past and item.range) or type(item.insert_text) ~= "string" then
-    return item
-  end
-  local typed = now.before:sub(#past.before + 1)
-  local only_typed = now.row == past.row and now.after == past.after and vim.startswith(now.before, past.before)
-  if not (only_typed and vim.startswith(item.insert_text, typed)) then
-    return nil
-  end
-  local start_row, start_column, end_row, end_column = item.range:to_extmark()
-  item.range = vim.range(item.range.buf, start_row, start_column, end_row, end_column + #typed)
-  return item
-end
-
---- Accept the ghost text. Returns whether there was any.
+--- Each action returns whether it applied, so that a mapping can fall back on the key's usual meaning.
 function M.accept()
-  return vim.lsp.inline_completion.get({ on_accept = rebased })
+  if not config.is_set and vim.lsp.inline_completion then
+    return require("foretype.builtin").accept()
+  end
+  return suggestion.accept("all")
+end
+
+function M.accept_line()
+  return suggestion.accept("line")
+end
+
+function M.accept_word()
+  return suggestion.accept("word")
+end
+
+function M.next()
+  return suggestion.cycle(1)
+end
+
+function M.previous()
+  return suggestion.cycle(-1)
+end
+
+---@param options? foretype.Options
+function M.setup(options)
+  config.set(options or {})
+  local group = vim.api.nvim_create_augroup("foretype", {})
+  local function on(events, callback, pattern)
+    vim.api.nvim_create_autocmd(events, { group = group, callback = callback, pattern = pattern })
+  end
+  on({ "FileType", "BufEnter", "BufFilePost", "BufWritePost" }, vim.schedule_wrap(buffers.sync))
+  on({ "CursorMoved", "FocusGained" }, buffers.focus)
+  on({ "TextChangedI", "TextChangedP", "CursorMovedI" }, suggestion.follow)
+  -- Unlike InsertEnter and InsertLeave, this sees CTRL-C. The cursor is in its place only afterwards.
+  on("ModeChanged", vim.schedule_wrap(suggestion.follow), { "*:i", "i*:*" })
+  on("User", suggestion.follow_afresh, "ForetypeReady")
+  on("User", suggestion.lengthen, "ForetypeRefresh")
+  on("ColorScheme", ghost.define_highlight)
+  ghost.define_highlight()
+  require("foretype.keys").map(M)
+  require("foretype.commands").define()
+  buffers.restart()
 end
 
 return M

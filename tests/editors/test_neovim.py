@@ -1,116 +1,166 @@
-"""Real Neovim with its built-in inline completion, the real server, and the real model."""
+"""The plugin in real Neovim, with the real server and the real model."""
 
-import os
 import sys
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import pynvim
 import pytest
 
-from tests.samples import AREAS, BLOCK, LINE_REST, LINE_START
+from foretype.cli import main
+from tests.editors.neovim import Neovim
+from tests.editors.programs import NEOVIM, ROOT
+from tests.editors.terminal import until
+from tests.samples import AREAS, BLOCK, EXPRESS, EXPRESS_REST, LINE_REST, LINE_START, SHIPPING
 
-ROOT = Path(__file__).parent.parent.parent
-# As in docs/editors.md.
-INIT = """
-vim.opt.runtimepath:append(...)
-vim.lsp.config("foretype", { settings = { foretype = { model = "tiny" } } })
-vim.lsp.enable("foretype")
-vim.keymap.set("i", "<Tab>", function()
-  return require("foretype").accept() and "" or "<Tab>"
-end, { expr = true })
-"""
+LINE = LINE_START + LINE_REST + "\n"
 
 
-class Neovim:
-    def __init__(self, nvim, folder):
-        self.nvim, self.path = nvim, folder / "areas.py"
-
-    def edit(self, content):
-        self.path.write_bytes(content.encode())
-        self.nvim.command(f"edit {self.path}")
-        self.wait_for_model()
-
-    def wait_for_model(self):
-        until(lambda: self.nvim.exec_lua("return #vim.lsp.get_clients({ bufnr = 0 })"))
-        self.nvim.exec_lua("""
-            local params = { textDocument = { uri = "untitled:wait" }, position = { line = 0, character = 0 } }
-            params.context = { triggerKind = 1 }
-            vim.lsp.get_clients()[1]:request_sync("textDocument/inlineCompletion", params, 60000)
-        """)
-
-    def ghost_text(self):
-        namespace = self.nvim.api.create_namespace("nvim.lsp.inline_completion")
-        for *_, mark in self.nvim.api.buf_get_extmarks(0, namespace, 0, -1, {"details": True}):
-            return "\n".join(
-                "".join(text for text, _ in line) for line in [mark["virt_text"], *mark.get("virt_lines", [])]
-            )
-        return ""
-
-    def type(self, keys, ghost_text):
-        self.nvim.input(keys)
-        until(lambda: self.ghost_text() == ghost_text)
-
-    def accept(self, keys_before=""):
-        self.nvim.input(keys_before + "<Tab>")
-        # The edit is scheduled, so it follows the keys.
-        time.sleep(0.1)
-        self.nvim.command(f"write! {self.path}")
-        return self.path.read_bytes().decode()
-
-
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+@pytest.fixture(scope="module", params=NEOVIM)
+def running(request, tiny, tmp_path_factory):
+    """As a plugin manager leaves it: the repository's root is on the runtime path."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("neovim")))
+        init = f"""
+        vim.opt.runtimepath:append([[{ROOT}]])
+        local cmd = {{ [[{Path(sys.executable).with_name("foretype")}]], "serve" }}
+        require("foretype").setup({{ cmd = cmd, settings = {{ model = "tiny", threads = 1 }} }})
+        """
+        with Neovim(request.param, init) as neovim:
+            yield neovim
 
 
 @pytest.fixture
-def neovim(tiny, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.chdir(tmp_path)
-    nvim = pynvim.attach("child", argv=[str(ROOT / "build/nvim/bin/nvim"), "--embed", "--headless", "--clean", "-n"])
-    assert nvim.funcs.has("nvim-0.12")
-    nvim.exec_lua(INIT, str(ROOT / "clients/neovim"))
-    yield Neovim(nvim, tmp_path)
-    with suppress(EOFError):
-        nvim.quit()
-    nvim.close()
+def neovim(running):
+    suggest_up_to(running, lines=1)
+    yield running
+    running.close_all()
 
 
-def test_accepts_a_line(neovim):
-    neovim.edit(AREAS)
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "areas.py"
+
+
+def suggest_up_to(neovim, lines):
+    neovim.lua("require('foretype.server').configure('block_lines', ...)", lines)
+
+
+def wait_for(neovim, state):
+    until(lambda: neovim.lua("return require('foretype').statusline()") == f"Foretype: {state}")
+
+
+def test_accepts_a_line_as_an_undo_step_of_its_own(neovim, path):
+    neovim.edit(path, AREAS)
     neovim.type("Gosize = door.", LINE_REST)
-    assert neovim.accept() == AREAS + LINE_START + LINE_REST + "\n"
+    neovim.press("<Tab> + 1", AREAS + LINE_START + LINE_REST + " + 1\n")
+    neovim.press("<Esc>u", AREAS + LINE)
+    neovim.press("u", AREAS + LINE_START + "\n")
 
 
-def test_accepts_a_block_in_a_file_with_crlf_and_other_scripts(neovim):
-    start = "# naïve δ😀\n" + AREAS
-    neovim.edit(start.replace("\n", "\r\n"))
+def test_accepts_a_block_in_a_file_with_crlf(neovim, path):
+    suggest_up_to(neovim, lines=16)
+    neovim.edit(path, AREAS.replace("\n", "\r\n"))
     neovim.type("Go", BLOCK)
-    assert neovim.accept() == f"{start}    {BLOCK}\n".replace("\n", "\r\n")
+    neovim.nvim.input("<Tab>")
+    assert neovim.saved(path) == f"{AREAS}    {BLOCK}\n".replace("\n", "\r\n")
 
 
-def test_accepts_inside_a_closed_bracket(neovim):
-    start = AREAS + LINE_START + LINE_REST + "\n"
-    neovim.edit(start)
+def test_accepts_after_other_scripts_on_the_same_line(neovim, path):
+    neovim.edit(path, AREAS)
+    neovim.type('Go"δ😀"; size = door.', LINE_REST)
+    neovim.press("<Tab>", f'{AREAS}    "δ😀"; size = door.{LINE_REST}\n')
+
+
+def test_accepts_inside_a_closed_bracket(neovim, path):
+    neovim.edit(path, AREAS + LINE)
     neovim.type("Goreturn round()<Left>", "size, 2")
-    assert neovim.accept() == start + "    return round(size, 2)\n"
+    neovim.press("<Tab>", AREAS + LINE + "    return round(size, 2)\n")
+
+
+def test_accepts_a_word_then_a_line_then_the_rest(neovim, path):
+    suggest_up_to(neovim, lines=16)
+    neovim.edit(path, AREAS)
+    neovim.type("Go", BLOCK)
+    neovim.press("<M-Right>", AREAS + "    size\n")
+    neovim.press("<M-Right>", AREAS + "    size =\n")
+    neovim.press("<M-Down>", AREAS + LINE)
+    neovim.press("<Tab>", f"{AREAS}    {BLOCK}\n")
 
 
 @pytest.mark.parametrize(("key", "result"), [("w", LINE_REST), ("x", "x")])
-def test_accepting_right_after_one_more_key_doubles_and_erases_nothing(neovim, key, result):
-    neovim.edit(AREAS)
+def test_accepting_right_after_one_more_key_doubles_and_erases_nothing(neovim, path, key, result):
+    neovim.edit(path, AREAS)
     neovim.type("Gosize = door.", LINE_REST)
-    assert neovim.accept(key) == AREAS + LINE_START + result + "\n"
+    neovim.type(f"{key}<Tab><Esc>", "")
+    assert neovim.text.rstrip() == AREAS + LINE_START + result
 
 
-def test_works_in_a_buffer_with_no_name(neovim):
-    neovim.nvim.current.buffer[:] = AREAS.splitlines()
-    neovim.nvim.command("set filetype=python")
-    neovim.wait_for_model()
+def test_buffers_with_no_name_are_kept_apart_and_can_be_saved(neovim, path):
+    for lines in (AREAS.splitlines(), ["other = 1"]):
+        neovim.command("new | set filetype=python")
+        neovim.wait_for_server()
+        neovim.nvim.current.buffer[:] = lines
+    neovim.command("wincmd p")
+    neovim.wait_for_server()
     neovim.type("Gosize = door.", LINE_REST)
-    assert neovim.accept() == AREAS + LINE_START + LINE_REST + "\n"
+    neovim.type("<Esc>", "")
+    neovim.saved(path)
+    neovim.type("Aw", LINE_REST[1:])
+    neovim.type("<Esc>", "")
+    neovim.command(f"file {path.with_name('renamed.py')}")
+    neovim.type("Ai", LINE_REST[2:])
+
+
+def test_one_server_draws_on_the_buffers_of_every_project(neovim, tmp_path):
+    for project in ("one", "two"):
+        (tmp_path / project / ".git").mkdir(parents=True)
+        (tmp_path / project / "src").mkdir()
+    neovim.edit(tmp_path / "one/src/areas.py", AREAS)
+    neovim.edit(tmp_path / "two/src/shipping.py", SHIPPING)
+    neovim.edit(tmp_path / "two/src/express.py", EXPRESS)
+    neovim.type("GA<M-Bslash>", EXPRESS_REST)
+    assert neovim.lua("return #vim.lsp.get_clients()") == 1
+    neovim.nvim.input("<Esc>:Foretype prompt<CR>")
+    until(lambda: "plain format" in neovim.text)
+    assert "src/express.py" in neovim.text
+    assert "src/shipping.py" in neovim.text
+
+
+def test_says_why_there_is_no_suggestion(neovim, tmp_path):
+    assert "no file type" in neovim.told("Foretype")
+    neovim.edit(tmp_path / "secrets.yaml", "key: value\n")
+    wait_for(neovim, "ready")
+    neovim.nvim.input("A")
+    until(lambda: "This file is excluded. Ready: smollm2" in neovim.told("Foretype"))
+
+
+def test_turns_off_and_on_and_chooses_a_model_and_restarts(neovim, path):
+    neovim.edit(path, AREAS)
+    neovim.command("Foretype toggle")
+    wait_for(neovim, "off")
+    neovim.command("Foretype model /no/such.gguf")
+    neovim.command("Foretype toggle")
+    wait_for(neovim, "error")
+    assert "/no/such.gguf" in neovim.told("Foretype")
+    neovim.lua("""vim.ui.select = function(models, _, choose)
+        choose(vim.iter(models):find(function(model) return model.name == "tiny" end))
+    end""")
+    neovim.command("Foretype model")
+    wait_for(neovim, "loading")
+    [before] = neovim.lua("return { vim.lsp.get_clients()[1].id }")
+    neovim.command("Foretype restart")
+    neovim.type("Gosize = door.", LINE_REST)
+    assert neovim.lua("return vim.tbl_map(function(client) return client.id end, vim.lsp.get_clients())") != [before]
+
+
+@pytest.mark.parametrize("version", NEOVIM)
+def test_after_setup_the_screen_shows_a_block_with_the_cursor_at_its_start(home, terminal, version):
+    assert main(["setup", "neovim", "--yes"]) == 0
+    (home / "areas.py").write_text(AREAS)
+    terminal.run(NEOVIM[version], "areas.py")
+    terminal.see("area_of_door")
+    terminal.press("Go")
+    terminal.see(f"(door):\n    {BLOCK}\n")
+    assert terminal.cursor_column == 4
+    terminal.press("C-c")
+    terminal.see_no("door.width")

@@ -96,8 +96,10 @@ test("turns off for one language, and on again", async () => {
   await editor.command("Foretype: Turn On or Off for This Language");
   await editor.statusIs(/off/);
   const before = sent("textDocument/inlineCompletion").length;
-  await editor.type(".");
   await editor.press("Alt+Backslash");
+  await editor.type(".");
+  // The palette would cancel a request that VS Code has not yet sent.
+  await editor.saved();
   await editor.command("Foretype: Turn On or Off for This Language");
   await editor.ready();
   assert.equal(sent("textDocument/inlineCompletion").length, before);

@@ -96,6 +96,6 @@ $(LLAMA_SERVER): | build/llama/ready
 	cmake --build build/llama-server --target llama-server --parallel $$(getconf _NPROCESSORS_ONLN)
 
 $(CODE_SERVER):
-	micromamba create --yes --quiet --prefix "$(CURDIR)/build/code-server" --channel conda-forge 'code-server=4.114'
+	$(CONDA) 'code-server=4.114'
 
 include tests/editors/editors.mk

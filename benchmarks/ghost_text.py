@@ -27,7 +27,8 @@ vim.opt.runtimepath:append(root)
 vim.o.termguicolors = true
 vim.cmd("filetype indent off | set noautoindent")
 vim.api.nvim_set_hl(0, "ForetypeGhost", { fg = colour })
-require("foretype").setup({ cmd = { program, "serve" }, settings = { model = "tiny" } })
+-- Later lines would come in a second reply to the same key.
+require("foretype").setup({ cmd = { program, "serve" }, settings = { model = "tiny", block_lines = 1 } })
 -- By then the reply has been drawn, and the status that follows it has come.
 vim.api.nvim_create_autocmd("LspRequest", { callback = function(event)
   if event.data.request.type == "complete" then

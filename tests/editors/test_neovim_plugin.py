@@ -182,6 +182,23 @@ def test_a_missing_or_dead_server_is_reported_and_not_started_again(neovim):
     assert sum("Found no" in text for text in neovim.lua("return told")) == 1
 
 
+def test_goes_on_after_the_file_is_read_again(neovim):
+    neovim.start("x = \n")
+    neovim.edit(Path("example.py").absolute(), "y = \n")
+    assert until(lambda: neovim.heard("didOpen"))[-1]["textDocument"]["text"] == "y = \n"
+    neovim.script(automatic=["one"])
+    neovim.type("A", "one")
+
+
+def test_goes_on_after_neovim_restarts_the_server(home):
+    with Scripted("0.12", INIT) as neovim:
+        neovim.start("x = \n")
+        neovim.command("lsp restart foretype")
+        until(lambda: neovim.lua("return (require('foretype.server').client or {}).id") == 2)
+        neovim.script(automatic=["one"])
+        neovim.type("A", "one")
+
+
 def test_a_misspelt_option_is_named(neovim):
     with pytest.raises(Exception, match='unknown action "acept"'):
         neovim.lua("setup({ keys = { acept = '<C-y>' } })")

@@ -73,6 +73,8 @@ function M.start(root, on_ready)
     handlers = handlers,
     on_exit = vim.schedule_wrap(on_exit),
     on_init = vim.schedule_wrap(function(client)
+      -- Neovim's own `:lsp restart` starts another client after ours has stopped.
+      started = started == false and client.id or started
       if client.id == started then
         -- Otherwise Neovim 0.12's own inline completion, where it is enabled, would draw each suggestion again.
         client.server_capabilities.inlineCompletionProvider = nil

@@ -119,10 +119,9 @@ function M.is_visible()
   return remainder() ~= nil
 end
 
-function M.ask()
+local function ask()
   if not is_typing() then
-    status.tell(status.objection(0) or status.summary())
-    return true
+    return status.tell(status.objection(0) or status.summary())
   end
   request(INVOKED, function(found)
     offers, complete = found, true
@@ -130,6 +129,11 @@ function M.ask()
       status.tell("No suggestion. :Foretype says why.")
     end
   end)
+end
+
+--- Scheduled, since Neovim may run an `expr` mapping before the key ahead of it is in the buffer.
+function M.ask()
+  vim.schedule(ask)
   return true
 end
 

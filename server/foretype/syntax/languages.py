@@ -40,7 +40,17 @@ class Language:
     def name(self) -> str:
         return self.ids.partition(" ")[0]
 
+    @property
+    def family(self) -> str:
+        """Languages of one family use each other's code."""
+        return _FAMILIES.get(self.name, self.name)
 
+
+_FAMILIES = {
+    **dict.fromkeys(("javascriptreact", "typescript", "typescriptreact", "vue", "svelte"), "javascript"),
+    **dict.fromkeys(("cpp", "cuda-cpp", "objective-c"), "c"),
+    "kotlin": "java",
+}
 LANGUAGES = (
     Language("python", ".py .pyi .pyw", HASH, grammars.PYTHON, "python3"),
     Language("javascript", ".js .mjs .cjs", SLASHES, grammars.JAVASCRIPT, "node"),

@@ -1,0 +1,103 @@
+"""What a file defines and imports, without the bodies."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from foretype.syntax.grammars import Grammar
+from foretype.syntax.imports import Import, imports_in, text_of
+
+_LONGEST_PART = 3000
+_LONGEST_HEADER = 12
+# Exports, decorators, namespaces and conditions wrap a definition, but never more deeply than this.
+_WRAPPERS = 5
+_FIELD = re.compile(r"\s*(?:self\.|this\.|@)(#?\w+)\s*(?::[^=]+)?=(?!=)")
+_STARTS_A_PART = re.compile(r"[/@]|(?!\w+:\s*$|else|elif|except|finally|end\b)[^\W\d]")
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    # Its signature, and all of it. Rows count from the start of its part.
+    header: range
+    rows: range
+    is_type: bool = False
+    members: tuple["Definition", ...] = ()
+    # The type that it belongs to, where methods are written outside their types.
+    owner: str = ""
+
+
+@dataclass(frozen=True)
+class Outline:
+    definitions: tuple[Definition, ...]
+    imports: tuple[Import, ...]
+
+
+def parts(lines: Sequence[str]) -> Iterator[range]:
+    """Top-level stretches that parse by themselves, so that an edit or a syntax error reaches only one."""
+    start = 0
+    for row in range(1, len(lines)):
+        if (not lines[row - 1] and _STARTS_A_PART.match(lines[row])) or row - start >= _LONGEST_PART:
+            yield range(start, row)
+            start = row
+    yield range(start, len(lines))
+
+
+def outline(grammar: Grammar, lines: Sequence[str]) -> Outline:
+    root = grammar.parse("\n".join((*lines, "")).encode())
+    return Outline(tuple(_definitions(grammar, root, lines, _WRAPPERS)), tuple(imports_in(grammar, root)))
+
+
+def _definitions(grammar: Grammar, parent: Node, lines: Sequence[str], wrappers: int) -> Iterator[Definition]:
+    for node in parent.named_children if wrappers else ():
+        kind = grammar.kinds.get(node.type)
+        # `struct point p;` only names a type.
+        if kind == "type" and node.type.endswith("_specifier") and not node.child_by_field_name("body"):
+            continue
+        inner = () if kind == "function" else tuple(_inside(grammar, node, lines, _WRAPPERS if kind else wrappers - 1))
+        if not kind or not (path := re.findall(r"#?\w+", _name(node))):
+            yield from inner
+            continue
+        rows = range(node.start_point.row, min(node.end_point.row + 1, len(lines)))
+        if kind == "type":
+            inner = _with_fields(inner, rows, lines)
+        owner = _receiver(node) or next((word for word in reversed(path[:-1]) if word != "prototype"), "")
+        yield Definition(path[-1], _header(node, rows, inner), rows, kind == "type", inner, owner)
+
+
+def _inside(grammar: Grammar, node: Node, lines: Sequence[str], wrappers: int) -> Iterator[Definition]:
+    if "function" not in node.type or node.type.endswith("declarator"):
+        yield from _definitions(grammar, node, lines, wrappers)
+
+
+def _name(node: Node) -> str:
+    if node.type.endswith(("identifier", "constant", "expression", "word")):
+        return "" if node.type.startswith(("subscript", "call")) else text_of(node)
+    for field in ("name", "declarator", "left", "property", "key", "type"):
+        if child := node.child_by_field_name(field):
+            return _name(child) if child.child_count and child.type != "variable_name" else text_of(child)
+    named = (child for child in node.named_children if child.type.endswith(("identifier", "declaration", "name")))
+    return next(map(_name, named), "")
+
+
+def _receiver(node: Node) -> str:
+    receiver = node.child_by_field_name("receiver")
+    return match[1] if receiver and (match := re.search(r"(\w+)(\[.*\])?\)", text_of(receiver))) else ""
+
+
+def _header(node: Node, rows: range, members: Sequence[Definition]) -> range:
+    body = node.child_by_field_name("body")
+    last = (body.prev_sibling or body).end_point.row if body else rows.start if members else rows[-1]
+    whole = range(rows.start, last + 1)
+    return whole if len(whole) <= _LONGEST_HEADER else rows[:1]
+
+
+def _with_fields(members: tuple[Definition, ...], rows: range, lines: Sequence[str]) -> tuple[Definition, ...]:
+    """In some languages a field is declared by assigning to it."""
+    found = {member.name: member for member in reversed(members)}
+    for row in rows:
+        if match := _FIELD.match(lines[row]):
+            found.setdefault(match[1], Definition(match[1], range(row, row + 1), range(row, row + 1)))
+    return tuple(sorted(found.values(), key=lambda member: member.rows.start))

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from foretype.syntax.languages import Language
+from foretype.workspace.history import History
 from foretype.workspace.paths import Location
 
 # A longer line is minified code or data: it gets no suggestions and is never context.
@@ -53,7 +54,10 @@ class Document:
         self.language = language
         # Where the last edit ended, or the last request was made.
         self.cursor: Position | None = None
-        self.replace_all(text)
+        self.history = History()
+        self._lines = _split(text)
+        # Unique across documents, so one number stands for one text.
+        self.revision = next(_revisions)
 
     def __len__(self) -> int:
         return len(self._lines)
@@ -76,9 +80,7 @@ class Document:
         return clean("".join(lines)).replace("\r\n", "\n").replace("\r", "\n").split("\n")[: len(lines)]
 
     def replace_all(self, text: str) -> None:
-        self._lines = _split(text)
-        # Unique across documents, so one number stands for one text.
-        self.revision = next(_revisions)
+        self._splice(0, len(self), _split(text))
 
     def replace(self, start: Position, end: Position, text: str, encoding: Encoding) -> None:
         (first, left), (last, right) = sorted((self._locate(start, encoding), self._locate(end, encoding)))
@@ -89,7 +91,11 @@ class Document:
         lines = _split(changed)
         *whole, tail = _split(text)
         self.cursor = Position(start.line + len(whole), (0 if whole else start.column) + encoding.units(tail))
-        self._lines[first : last + 1] = lines if last == len(self) - 1 else lines[:-1]
+        self._splice(first, last + 1, lines if last == len(self) - 1 else lines[:-1])
+
+    def _splice(self, start: int, stop: int, lines: list[str]) -> None:
+        self.history.record(self._lines, start, stop, lines)
+        self._lines[start:stop] = lines
         self.revision = next(_revisions)
 
     def _locate(self, position: Position, encoding: Encoding) -> tuple[int, int]:

@@ -16,6 +16,8 @@ _DRIVE = re.compile(r"^/([A-Za-z]):")
 @dataclass(frozen=True)
 class Location:
     uri: str
+    # One name for the file, however it was reached: its real path, or the URI of a buffer that has none.
+    file: str
     # Relative to the project's folder; the name alone outside any; empty for a buffer with no name.
     path: str
     project: str
@@ -28,14 +30,25 @@ def locate(uri: str, language_id: str, folder_uris: Iterable[str]) -> Location:
     path = _path(uri)
     target = _target(path) if uri.startswith("file:") and path.name else path
     secret = language_id == "dotenv" or is_secret(path) or is_secret(target)
+    file = str(target) if uri.startswith("file:") and path.name else uri
     folders = [_path(folder) for folder in folder_uris]
     owners = [folder for folder in folders if path.is_relative_to(folder) and path != folder]
     if not owners:
         unsaved = uri.startswith("untitled:") and not path.suffix
-        return Location(uri, "" if unsaved else _printable(path.name), "", secret, foreign=False)
+        return Location(uri, file, "" if unsaved else _printable(path.name), "", secret, foreign=False)
     owner = max(owners, key=lambda folder: len(folder.parts))
     foreign = target != path and not any(target.is_relative_to(_target(folder)) for folder in folders)
-    return Location(uri, _printable(str(path.relative_to(owner))), _printable(owner.name), secret, foreign)
+    return Location(uri, file, _printable(str(path.relative_to(owner))), _printable(owner.name), secret, foreign)
+
+
+def folder_name(uri: str) -> str:
+    """What `Location.file` begins with for the files in that folder."""
+    return str(_target(_path(uri))).rstrip("/") + "/"
+
+
+def on_disk(file: str) -> str:
+    """A `Location.file` as the operating system takes it."""
+    return _DRIVE.sub(r"\1:", file) if os.name == "nt" else file
 
 
 def _path(uri: str) -> PurePosixPath:
@@ -54,7 +67,7 @@ def _normal(path: str) -> PurePosixPath:
 def _target(path: PurePosixPath) -> PurePosixPath:
     if os.name != "nt":
         return PurePosixPath(os.path.realpath(path))
-    real = os.path.realpath(_DRIVE.sub(r"\1:", str(path))).replace("\\", "/")
+    real = os.path.realpath(on_disk(str(path))).replace("\\", "/")
     return _normal(real if real.startswith("/") else f"/{real}")
 
 

@@ -1,11 +1,15 @@
 """The text around a cursor, copied so that a request's input cannot change under it."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 
 from foretype.syntax.languages import Language
 from foretype.workspace.document import Document, Encoding, Position, clean, is_readable
 from foretype.workspace.paths import Location
+
+_LONGEST_WORD = 200
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,11 @@ class Place:
     def top(self) -> int:
         """The number of the first line of `above`."""
         return self.line - len(self.above)
+
+    @cached_property
+    def word(self) -> str:
+        """The part of a name that is typed so far."""
+        return re.split(r"\W", self.before[-_LONGEST_WORD:])[-1]
 
     def text_from(self, line: int) -> str:
         """From the start of that line to the cursor."""

@@ -1,7 +1,8 @@
-"""Which files hold secrets."""
+"""Which files, and which lines of other files, hold secrets."""
 
 import fnmatch
 import re
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 _NAMES = """
@@ -17,6 +18,19 @@ _COPY = r"(~|\.(bak|old|orig|backup|save|tmp|local))*"
 _SECRET_NAME = re.compile("|".join(map(fnmatch.translate, _NAMES)))
 _SECRET_FOLDERS = {".ssh", ".gnupg", ".aws", ".azure", ".kube"}
 _SECRET_PATHS = (".docker/config.json", "gh/hosts.yml", "huggingface/token")
+_SECRET_LINE = re.compile(
+    r"""PRIVATE[ ]KEY([ ]BLOCK)?-----
+    | \b(AKIA|ASIA)[0-9A-Z]{16}\b                                  # AWS
+    | \b(gh[pousr]_|github_pat_|glpat-|npm_|hf_)(?=[\w-]*[A-Z])[\w-]{20}  # GitHub, GitLab, npm, Hugging Face
+    | \b(xox[abeprs]-|[sr]k_(live|test)_|sk-|AIza|pypi-AgE)[\w-]{20}  # Slack, Stripe, model APIs, Google, PyPI
+    | \beyJ[\w-]{8,}\.eyJ                                          # JSON web tokens
+    | ://[^\s/:@]+:[^\s/@${<]{4,}@                                 # a password in a URL
+    | (?i:secret|passw(or)?d|api_?key|token)\w{0,20}["']?\s*(:=?|=>?)\s*["'](?=[^\s"']*\d)[^\s"']{12,}["']
+    """,
+    re.VERBOSE,
+)
+# A line of a key's body, bare or quoted. A snippet may begin below the key's heading.
+_BASE64_LINE = re.compile(r"\W*(?=\S*[a-z])(?=\S*[A-Z])(?=\S*\d)[A-Za-z0-9+/]{60,}=*(\\n)?\W*$")
 
 
 def is_secret(path: PurePosixPath) -> bool:
@@ -26,3 +40,11 @@ def is_secret(path: PurePosixPath) -> bool:
         or not _SECRET_FOLDERS.isdisjoint(path.parts)
         or any(map(path.match, _SECRET_PATHS))
     )
+
+
+def secret_rows(lines: Sequence[str]) -> set[int]:
+    """The lines with a well-known shape of token, or with part of a private key."""
+    rows = {row for row, line in enumerate(lines) if _SECRET_LINE.search(line) or _BASE64_LINE.match(line)}
+    # A key's last line can be of any length, so it is known by its neighbours.
+    ends = {row - 1 for row in rows if row and "-----END" in lines[row]}
+    return rows | ends | {row + 1 for row in rows if row + 1 < len(lines) and _BASE64_LINE.match(lines[row])}

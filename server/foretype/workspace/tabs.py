@@ -16,22 +16,33 @@ MAX_NEIGHBOURS = 20
 class Workspace:
     def __init__(self, folder_uris: Iterable[str] = (), encoding: Encoding = Encoding.UTF32) -> None:
         self.encoding = encoding
-        self._folders = set(folder_uris)
+        self.folders = set(folder_uris)
+        # Each notebook's cells, by URI and in order.
+        self.notebooks: dict[str, list[str]] = {}
         self._tabs: OrderedDict[str, Document] = OrderedDict()
 
     @property
     def latest(self) -> str | None:
         return next(reversed(self._tabs), None)
 
+    def document(self, uri: str) -> Document | None:
+        return self._tabs.get(uri)
+
+    def buffer_of(self, file: str) -> Document | None:
+        """By its `Location.file`, if it may be context."""
+        return next(
+            (tab for tab in self._tabs.values() if tab.location.file == file and not tab.location.foreign), None
+        )
+
     def change_folders(self, added: Iterable[str], removed: Iterable[str]) -> None:
-        self._folders = (self._folders - set(removed)) | set(added)
+        self.folders = (self.folders - set(removed)) | set(added)
         for uri, document in list(self._tabs.items()):
             self.open(uri, document.language.name, document.text)
 
     def open(self, uri: str, language_id: str, text: str) -> None:
         """A secret file's text is dropped here, so nothing later can leak it."""
         self.close(uri)
-        location = locate(uri, language_id, self._folders)
+        location = locate(uri, language_id, self.folders)
         if not location.secret:
             self._tabs[uri] = Document(location, identify(language_id, location.path), text)
 
@@ -65,3 +76,8 @@ class Workspace:
         """The other tabs that may be context for this one, the latest first."""
         others = (tab for tab in reversed(self._tabs.values()) if tab.location.uri != uri and not tab.location.foreign)
         return list(islice(others, MAX_NEIGHBOURS))
+
+    def earlier_cells(self, uri: str) -> list[Document]:
+        """Of the notebook that has this cell, the nearest first."""
+        cells = next((cells[: cells.index(uri)] for cells in self.notebooks.values() if uri in cells), [])
+        return [self._tabs[cell] for cell in reversed(cells) if cell in self._tabs]

@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
+from heapq import nlargest
 
 from foretype.engine.healing import Choice, Lexicon, Predict, Tokens, heal, unconstrained
 from foretype.engine.interface import Ending, Line
@@ -9,6 +11,7 @@ from foretype.engine.interface import Ending, Line
 MAX_LINE_TOKENS = 96
 # This many tokens that repeat a short pattern are a loop, not a row of zeros that someone wants.
 _LOOP_TOKENS = 30
+_FORKS = 5
 _LINE_BREAK = re.compile(rb"[\r\n]")
 # Half a character, or a control character.
 _UNPRINTABLE = re.compile(r"[\ufffd\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -17,33 +20,43 @@ _UNPRINTABLE = re.compile(r"[\ufffd\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def write_line(predict: Predict, lexicon: Lexicon, prompt: Tokens, taken_back: Tokens, floor: float) -> Line:
     """Continue greedily from `prompt` through the text of `taken_back` to the end of the line."""
     choice, agreement = heal(predict, lexicon, prompt, taken_back)
-    written, confidence = b"", 1.0
-    while True:
-        token, shown, probability = _likeliest(choice, lexicon)
+    written, doubted, confidence, ending = b"", b"", 1.0, None
+    forks: dict[bytes, float] = {}
+    while not ending:
+        (token, shown, probability), *rivals = _likeliest(choice, lexicon)
+        for _, other, chance in rivals:
+            if other.strip() and not other.startswith(shown or b"\n") and not shown.startswith(other):
+                forks[written + other] = confidence * chance
         confidence *= probability
         if shown and confidence < floor:
-            return _line(written, Ending.UNSURE, agreement, doubted=shown)
-        written += shown
+            doubted, ending = shown, Ending.UNSURE
+            break
+        written, tokens = written + shown, (*choice.tokens, token)
         if not (text := lexicon.texts[token]):
-            return _line(written, Ending.END, agreement)
-        if _LINE_BREAK.search(text, choice.typed):
-            return _line(written, Ending.BREAK, agreement)
-        tokens = (*choice.tokens, token)
-        if _is_endless(tokens[len(prompt) :]):
-            return _line(written, Ending.ENDLESS, agreement)
-        choice = unconstrained(predict, tokens)
+            ending = Ending.END
+        elif _LINE_BREAK.search(text, choice.typed):
+            ending = Ending.BREAK
+        elif _is_endless(tokens[len(prompt) :]):
+            ending = Ending.ENDLESS
+        else:
+            choice = unconstrained(predict, tokens)
+    return replace(_line(written, ending, agreement, doubted), forks=_likeliest_forks(forks))
 
 
-def _likeliest(choice: Choice, lexicon: Lexicon) -> tuple[int, bytes, float]:
-    """A token, the text it adds to the line, and that text's probability: `)` and `)\\n` count as one."""
+def _likeliest(choice: Choice, lexicon: Lexicon) -> list[tuple[int, bytes, float]]:
+    """A few tokens, the text each adds to the line, and that text's probability: `)` and `)\\n` count as one."""
     totals: dict[bytes, float] = defaultdict(float)
     tokens: dict[bytes, int] = {}
     for token, probability in choice.likeliest():
         shown = _LINE_BREAK.split(lexicon.texts[token][choice.typed :])[0]
         totals[shown] += probability
         tokens.setdefault(shown, token)
-    shown = max(totals, key=totals.__getitem__)
-    return tokens[shown], shown, totals[shown]
+    return [(tokens[shown], shown, totals[shown]) for shown in nlargest(_FORKS, totals, key=totals.__getitem__)]
+
+
+def _likeliest_forks(forks: dict[bytes, float]) -> tuple[str, ...]:
+    texts = (fork.decode(errors="replace") for fork in nlargest(_FORKS, forks, key=forks.__getitem__))
+    return tuple(text for text in texts if not _UNPRINTABLE.search(text))
 
 
 def _is_endless(written: Tokens) -> bool:
@@ -52,7 +65,7 @@ def _is_endless(written: Tokens) -> bool:
     return loops or len(written) >= MAX_LINE_TOKENS
 
 
-def _line(written: bytes, ending: Ending, agreement: float, doubted: bytes = b"") -> Line:
+def _line(written: bytes, ending: Ending, agreement: float, doubted: bytes) -> Line:
     text, *unprintable = _UNPRINTABLE.split(written.decode(errors="replace"), maxsplit=1)
     if unprintable and ending is not Ending.ENDLESS:
         return Line(text, Ending.UNSURE, "", agreement)

@@ -35,6 +35,8 @@ class Line:
     doubted: str = ""
     # The probability that it gave to the characters that healing took back.
     agreement: float = 1.0
+    # Other ways to begin, the likeliest first: the text up to a token that came second or third, and that token.
+    forks: tuple[str, ...] = ()
 
 
 class Passage(NamedTuple):

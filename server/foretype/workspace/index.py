@@ -1,0 +1,147 @@
+"""Which words stand on which lines of the project. It holds hashes, and no text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from foretype.syntax.languages import Language, identify
+from foretype.workspace.document import Document, is_readable
+from foretype.workspace.files import read_source
+from foretype.workspace.paths import on_disk
+from foretype.workspace.place import Place
+from foretype.workspace.postings import FILE_BITS, ROW_BITS, SHARD, Postings, Shards, file_of, find, post
+from foretype.workspace.project import MAX_LISTED, Project, Stamp, distance, stamp_of
+from foretype.workspace.tabs import MAX_NEIGHBOURS
+
+MAX_FILES = 50_000
+# Of eight bytes each.
+MAX_WORDS = 20_000_000
+_LONGEST_BUFFER = 20_000
+# The first numbers are for buffers.
+_BUFFERS = MAX_NEIGHBOURS + 1
+
+
+class Index:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._shards = Shards()
+        self._numbers: dict[str, int] = {}
+        self._stamps: dict[str, Stamp] = {}
+        self._free = list(reversed(range(_BUFFERS, _BUFFERS + MAX_FILES)))
+        self._files = [""] * (1 << FILE_BITS)
+        self._families = np.zeros(1 << FILE_BITS, np.int64)
+        self._buffers: dict[int, tuple[object, Postings]] = {}
+        # Goes up whenever what is on the disk gives other results.
+        self.revision = 0
+        # For the user, if the project is too large.
+        self.notice = ""
+
+    def __len__(self) -> int:
+        return sum(map(len, self._arrays()))
+
+    def file(self, number: int) -> str:
+        return self._files[number]
+
+    def buffer_number(self, file: str) -> int | None:
+        return next((number for number in self._buffers if self._files[number] == file), None)
+
+    def find(self, words: Sequence[str], language: Language, most: int) -> Iterator[tuple[str, Postings]]:
+        """The spots of the rarest words, in that language's family. See `postings.find`."""
+        wanted = self._families == hash(language.family)
+        opened = (self._files[number] for number in self._buffers)
+        wanted[[self._numbers[file] for file in opened if file in self._numbers]] = False
+        for word, spots in find(self._arrays(), words, most):
+            if (spots := spots[wanted[file_of(spots)]]).size:
+                yield word, spots
+
+    def follow_buffers(self, place: Place) -> Iterator[None]:
+        """Read this buffer and its neighbours, where they have changed. It is safe to stop after any step."""
+        workspace, uri = self.project.workspace, place.location.uri
+        versions: dict[Document, object] = {tab: tab.revision for tab in workspace.neighbours(uri)}
+        # What is typed on the cursor's own line need not be found.
+        if here := workspace.document(uri):
+            versions[here] = id(here), len(here), place.line
+        wanted = {tab.location.file: tab for tab in versions if len(tab) <= _LONGEST_BUFFER}
+        self._buffers = {number: held for number, held in self._buffers.items() if self._files[number] in wanted}
+        for file, tab in sorted(wanted.items(), key=lambda item: len(item[1])):
+            if (number := self.buffer_number(file)) is not None and self._buffers[number][0] == versions[tab]:
+                continue
+            lines, steps = tab.lines(0, len(tab)), [np.zeros(0, np.int64)]
+            for postings in post(lines if is_readable(*lines) else (), 0):
+                steps.append(postings)
+                yield
+            if (number := self.buffer_number(file)) is None:
+                number = min(set(range(_BUFFERS + 1)) - self._buffers.keys())
+            if number < _BUFFERS:
+                self._name(number, file, tab.language)
+                self._buffers[number] = versions[tab], np.sort(np.concatenate(steps) | number << ROW_BITS)
+
+    def follow_disk(self, near: str) -> Iterator[None]:
+        """Read the files that are new or changed, those nearest to `near` first. Run one at a time, to its end."""
+        yield from self.project.list_files()
+        by_distance, stale = defaultdict(list), []
+        for file, stamp in list(self._stamps.items()):
+            if file not in self.project.listed or stamp_of(file) != stamp:
+                stale.append(file)
+            yield
+        yield from self._forget(stale)
+        for file in self.project.listed - self._stamps.keys():
+            by_distance[distance(file, near)].append(file)
+            yield
+        for steps in sorted(by_distance):
+            yield from self._read(sorted(by_distance[steps]))
+        left_out = len(self.project.listed) - len(self._stamps)
+        self.notice = _too_large(len(self._stamps), left_out) if left_out and self._is_full(0) else ""
+
+    def _forget(self, files: Sequence[str]) -> Iterator[None]:
+        numbers = [self._numbers.pop(file) for file in files]
+        self._families[numbers] = 0
+        for file in files:
+            del self._stamps[file]
+        yield from self._shards.remove(numbers)
+        self._free += numbers
+        self.revision += bool(files)
+
+    def _read(self, files: Sequence[str]) -> Iterator[None]:
+        pending: dict[int, list[Postings]] = {}
+        size = 0
+        for file in files:
+            if self._is_full(size):
+                break
+            if not (stamp := stamp_of(file)):
+                continue
+            number = self._numbers[file] = self._free.pop()
+            self._stamps[file], pending[number] = stamp, []
+            self._name(number, file, identify("", file))
+            for postings in post((read_source(Path(on_disk(file))) or "").split("\n"), number):
+                pending[number].append(postings)
+                size += len(postings)
+                yield
+            if size >= SHARD * 0.9:
+                self._add(pending)
+                pending, size = {}, 0
+        self._add(pending)
+
+    def _add(self, files: dict[int, list[Postings]]) -> None:
+        if files:
+            self._shards.add(files)
+            self.revision += 1
+
+    def _is_full(self, pending: int) -> bool:
+        return not self._free or len(self._shards) + pending >= MAX_WORDS
+
+    def _name(self, number: int, file: str, language: Language) -> None:
+        self._files[number], self._families[number] = file, hash(language.family)
+
+    def _arrays(self) -> list[Postings]:
+        return [*self._shards.arrays, *(postings for _, postings in self._buffers.values())]
+
+
+def _too_large(indexed: int, left_out: int) -> str:
+    more = " or more" if indexed + left_out >= MAX_LISTED else ""
+    return (
+        f"This project is too large to index whole. Snippets come from the open tabs and the {indexed:,} files nearest "
+        f"to the one that you began in; {left_out:,}{more} are left out. Open a smaller folder, or add to .gitignore."
+    )

@@ -7,9 +7,11 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Protocol
 
+import psutil
+
+from foretype.evaluation.copies import copy_of, with_hole
 from foretype.evaluation.editor import Buffer
 from foretype.evaluation.holes import Hole
 from foretype.evaluation.keys import Key, human_keys, steady_keys
@@ -39,6 +41,8 @@ class Take:
     hole: Hole
     # The first is the reply on arrival, before any key.
     replies: list[Reply]
+    # Of the completer's processes, background work included.
+    cpu_seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -54,20 +58,16 @@ class Typist:
         start: Callable[[Path], AbstractAsyncContextManager[Contestant]],
     ) -> AsyncIterator[Take]:
         """`start` is given a temporary copy of the project, in which the hole's text is missing too."""
-        with TemporaryDirectory(prefix="foretype-") as scratch:
-            root = Path(scratch) / "project"
-            for path, text in project.items():
-                (root / path).parent.mkdir(parents=True, exist_ok=True)
-                (root / path).write_bytes(text.encode())
+        with copy_of(project) as root:
             async with start(root) as contestant:
                 for hole in holes:
-                    (root / hole.path).write_bytes((hole.before + hole.after).encode())
-                    yield await self._type_back(hole, contestant)
-                    (root / hole.path).write_bytes(project[hole.path].encode())
+                    with with_hole(root, hole):
+                        yield await self._type_back(hole, contestant)
 
     async def _type_back(self, hole: Hole, contestant: Contestant) -> Take:
         """A key waits for the last one's reply, so a slow completer is never spared by being overtaken."""
         keys = human_keys(hole.text, random.Random(self.seed)) if self.human else steady_keys(hole.text)
+        spent = _cpu_seconds()
         buffer, replies = await contestant.arrive(hole), []
         for key in (None, *keys):
             pressed = time.perf_counter()
@@ -77,4 +77,8 @@ class Typist:
             seconds = time.perf_counter() - pressed
             replies.append(Reply(key.progress if key else 0, seconds, suggestion.text if suggestion else ""))
             await asyncio.sleep(self.seconds_per_key - seconds)
-        return Take(hole, replies)
+        return Take(hole, replies, _cpu_seconds() - spent)
+
+
+def _cpu_seconds() -> float:
+    return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))

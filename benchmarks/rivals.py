@@ -20,6 +20,8 @@ from foretype.suggest.anchor import At, drop_anchor
 from foretype.suggest.draft import Suggestion
 from foretype.suggest.selector import Selector
 from foretype.workspace.document import Position
+from foretype.workspace.index import Index
+from foretype.workspace.project import Project
 from foretype.workspace.tabs import Workspace
 
 # llama.vim allows 128 tokens. A small model often loops to the limit, which would swell the rivals' waits.
@@ -87,7 +89,9 @@ class CopilotRecipe(Rival):
     async def arrive(self, hole: Hole) -> Buffer:
         self._workspace, vocabulary = Workspace(["file:///project"]), self._tokenizer.vocabulary
         self._format = Format(vocabulary, "plain")
-        self._selector = Selector(self._workspace, Settings(snippet_lines=60), self._format, TokenCounter(vocabulary))
+        self._selector = Selector(
+            Index(Project(self._workspace)), Settings(recipe="copilot"), self._format, TokenCounter(vocabulary)
+        )
         for path, text in {**hole.tabs, hole.path: ""}.items():
             self._workspace.open(uri := f"file:///project/{path}", "", text)
         return Buffer(uri, hole.before, hole.after)

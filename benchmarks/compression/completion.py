@@ -119,6 +119,6 @@ async def _contexts(case: Case, judge: Judge, count: Count) -> dict[str, str]:
         "Random chunks": whole(random.Random(case.name).sample(chunks, len(chunks))),
         "Lexical ranking": whole(by_words(chunks, case.query)),
         "AMI alone": whole(sorted(chunks, key=amis.__getitem__, reverse=True)),
-        FULL: await shrink(case.context, language, case.query, budget, count, judge),
+        FULL: (await shrink(case.context, language, case.query, budget, count, judge)).text,
         "No compression": case.context,
     }

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 import platformdirs
@@ -25,6 +25,7 @@ FormatName = Literal[
     "mellum",
     "seed",
 ]
+SourceName = Literal["cells", "edits", "definitions", "project", "tabs"]
 
 
 class SettingsError(Exception):
@@ -52,12 +53,23 @@ class Settings(msgspec.Struct, frozen=True):
     prompt_tokens: Annotated[
         int, Meta(ge=0, le=32768, description="The prompt's budget: 0 to follow the model's measured speed.")
     ] = 0
+    recipe: Annotated[
+        Literal["foretype", "copilot"],
+        Meta(description="`copilot` takes context as GitHub Copilot first did: 60-line snippets of open tabs alone."),
+    ] = "foretype"
+    sources: Annotated[
+        tuple[SourceName, ...], Meta(description="Where context comes from, besides the lines around the cursor.")
+    ] = get_args(SourceName)
+    rerank: Annotated[
+        Literal["auto", "on", "off"],
+        Meta(description="Whether the model ranks its own context in idle time: `auto` where it reads fast enough."),
+    ] = "auto"
     snippet_lines: Annotated[
-        int, Meta(ge=0, le=60, description="The longest snippet taken from another tab: 0 for none.")
+        int, Meta(ge=0, le=60, description="The longest snippet from a similar tab: 0 for no excerpts at all.")
     ] = 20
     confidence: Annotated[
-        float, Meta(ge=0, le=1, description="An automatic suggestion stops where its probability falls under this.")
-    ] = 0.3
+        float, Meta(ge=0, le=1, description="How sure an automatic suggestion must be: lower is more eager.")
+    ] = 0.5
     block_lines: Annotated[int, Meta(ge=1, le=100, description="The longest suggestion in lines: 1 for no blocks.")] = (
         16
     )

@@ -22,7 +22,7 @@ def run(tiny, tmp_path, monkeypatch, capsys):
 
 
 def test_complete_prints_the_suggestion(run):
-    assert run("complete", "express.py:2:19", "--tab", "shipping.py") == (0, EXPRESS_REST + "\n", "")
+    assert run("complete", "express.py:2:19", "--tab", "shipping.py") == (0, EXPRESS_REST + "\n    return rate\n", "")
 
 
 def test_complete_prints_json_for_a_file_saved_on_windows(run, tmp_path):
@@ -35,9 +35,9 @@ def test_explain_shows_the_prompt_and_each_wishs_fate(run):
     assert "# Compare this snippet from shipping.py:\n# def cost(parcel):" in report["prompt"]
     assert report["prompt"].endswith(EXPRESS)
     assert "hunter2" not in report["prompt"]
-    assert [wish["source"] for wish in report["wishes"]] == ["above", "above", "path", "snippet", "language"]
+    assert [wish["source"] for wish in report["wishes"]] == ["above", "above", "path", "project", "language"]
     _, table, _ = run("explain", "express.py:2:19", "--tab", "shipping.py", "--set", "prompt_tokens=64")
-    assert "dropped  snippet   shipping.py:" in table
+    assert "dropped  project      shipping.py:" in table
 
 
 def test_pull_says_where_the_model_is(run, tiny):

@@ -165,6 +165,6 @@ async def test_the_editor_can_rank_texts_and_shrink_one():
     judge = Judge(engine := ScriptedEngine())
     both, one, none = await judge.ami(["taxes + duties", "duties", "price"], "taxes duties")
     assert both > one > none == 0
-    text = await shrink(SHOP + SETTLE, PYTHON, "taxes duties", 135, model_count(engine), judge)
+    text, _ = await shrink(SHOP + SETTLE, PYTHON, "taxes duties", 135, model_count(engine), judge)
     assert "taxes, duties = lookup" in text
     assert model_count(engine)(text) <= 135

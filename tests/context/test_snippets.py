@@ -7,7 +7,7 @@ from foretype.context import snippets
 from foretype.context.similar import SimilarSnippets
 from foretype.context.snippets import Query, Scan, cut
 from foretype.workspace.tabs import Workspace
-from tests.scripted import prompt_for
+from tests.scripted import ScriptedEngine, Typist, prompt_for
 
 FUNCTIONS = "".join(f"def step_{n}(item):\n    item.part_{n} += 1\n    return item\n\n" for n in range(200))
 
@@ -40,26 +40,27 @@ def test_the_score_is_jaccard_similarity():
 
 
 def test_only_what_changed_is_scanned_again(monkeypatch):
-    document, similar = tab(FUNCTIONS), SimilarSnippets()
-    list(similar.scan([document], 20))
+    typist = Typist("▮", ScriptedEngine(), tabs={"b.py": FUNCTIONS})
+    document, similar = typist.workspace.focus("file:///project/b.py"), SimilarSnippets(typist.workspace, 20)
+    list(similar.prepare(typist.place))
     scanned, words = [], snippets.words
     monkeypatch.setattr(snippets, "words", lambda text: scanned.append(text) or words(text))
-    list(similar.scan([document], 20))
+    list(similar.prepare(typist.place))
     assert scanned == []
     document.replace_all(FUNCTIONS.replace("part_100 ", "renamed "))
-    list(similar.scan([document], 20))
+    list(similar.prepare(typist.place))
     assert 0 < len(scanned) <= 3
 
 
 def test_the_most_similar_snippet_is_nearest_to_the_cursor():
     tabs = {"best.py": "parcel.weight + parcel.height\n", "weak.py": "parcel = order.box\n", "none.py": "unrelated()\n"}
-    prompt = prompt_for("size = parcel.weight * ▮", tabs=tabs)
+    prompt = prompt_for("size = parcel.weight * ▮", tabs=tabs, sources=("tabs",))
     assert prompt.index("weak.py") < prompt.index("best.py") < prompt.index("size =")
     assert "none.py" not in prompt
 
 
 def test_a_long_tab_gives_the_part_that_matches():
-    prompt = prompt_for("step_123(thing).part_123▮", tabs={"b.py": FUNCTIONS}, prompt_tokens=512)
+    prompt = prompt_for("step_123(thing).part_123▮", tabs={"b.py": FUNCTIONS}, prompt_tokens=512, sources=("tabs",))
     assert "#     item.part_123 += 1\n" in prompt
     assert "step_20(" not in prompt
 

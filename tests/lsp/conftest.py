@@ -28,6 +28,14 @@ class Client(Connection):
         return self.request(f"textDocument/{method}", {**params, "context": {"triggerKind": 1 if explicit else 2}})
 
     async def texts(self, *arguments, **options):
+        """The first suggestion, if there is one."""
+        return (await self.alternatives(*arguments, **options))[:1]
+
+    async def lines(self, *arguments, **options):
+        """The same, without the further lines that may follow."""
+        return [text.splitlines()[0] for text in await self.texts(*arguments, **options)]
+
+    async def alternatives(self, *arguments, **options):
         return [item["insertText"] for item in (await self.ask(*arguments, **options))["result"]["items"]]
 
     def sent(self, method):

@@ -17,8 +17,9 @@ async def test_completes_a_line_with_an_empty_range_at_the_cursor(start):
     client.open(AREAS + LINE_START)
     cursor = {"line": LAST, "character": END}
     for explicit in (True, False):
-        [item] = (await client.ask(LAST, END, explicit=explicit))["result"]["items"]
-        assert item == {"insertText": LINE_REST, "range": {"start": cursor, "end": cursor}}
+        item, *_ = (await client.ask(LAST, END, explicit=explicit))["result"]["items"]
+        assert item["insertText"].splitlines()[0] == LINE_REST
+        assert item["range"] == {"start": cursor, "end": cursor}
     assert "completionProvider" not in client.capabilities
 
 
@@ -26,9 +27,9 @@ async def test_draws_on_another_tab_and_follows_a_rename_there(start):
     client = await start()
     client.open(SHIPPING, other := "file:///project/shipping.py")
     client.open(EXPRESS)
-    assert await client.texts(1, 18) == [EXPRESS_REST]
+    assert await client.lines(1, 18) == [EXPRESS_REST]
     client.insert(1, len("    rate = lookup_rate(parcel."), "home_", other)
-    assert await client.texts(1, 18, explicit=False) == [EXPRESS_REST.replace("country", "home_country")]
+    assert await client.lines(1, 18, explicit=False) == [EXPRESS_REST.replace("country", "home_country")]
 
 
 @pytest.mark.parametrize(("editor", "inserted"), [("Neovim", "\n"), ("Visual Studio Code", "\n"), ("Other", "\r\n")])
@@ -45,8 +46,8 @@ async def test_edits_land_rightly_in_each_encoding_and_after_odd_separators(star
     client.open("# \f \u2028\n" + AREAS + '    "δ😀"; size = ')
     column = len('    ""; size = ') + width
     client.insert(LAST + 1, column, "door.")
-    [item] = (await client.ask(LAST + 1, column + 5))["result"]["items"]
-    assert (item["insertText"], item["range"]["start"]["character"]) == (LINE_REST, column + 5)
+    item, *_ = (await client.ask(LAST + 1, column + 5))["result"]["items"]
+    assert (item["insertText"].splitlines()[0], item["range"]["start"]["character"]) == (LINE_REST, column + 5)
 
 
 async def test_an_editor_without_ghost_text_gets_a_menu_item(start):
@@ -66,10 +67,10 @@ async def test_an_editor_without_ghost_text_gets_a_menu_item(start):
 async def test_a_nameless_buffer_works_before_and_after_saving(start, uri):
     client = await start()
     client.open(AREAS + LINE_START, uri)
-    assert await client.texts(LAST, END, uri) == [LINE_REST]
+    assert await client.lines(LAST, END, uri) == [LINE_REST]
     client.notify("textDocument/didClose", {"textDocument": {"uri": uri}})
     client.open(AREAS + LINE_START)
-    assert await client.texts(LAST, END) == [LINE_REST]
+    assert await client.lines(LAST, END) == [LINE_REST]
 
 
 async def test_odd_requests_get_an_empty_answer_and_the_server_goes_on(start, tmp_path):
@@ -85,7 +86,7 @@ async def test_odd_requests_get_an_empty_answer_and_the_server_goes_on(start, tm
     assert await client.texts(LAST + 50, 0) == []
     assert await client.texts(LAST, 500) == []
     assert (await client.request("textDocument/inlineCompletion", {"position": 3}))["error"]["code"] == -32602
-    assert await client.texts(LAST, END) == [LINE_REST]
+    assert await client.lines(LAST, END) == [LINE_REST]
     assert not client.sent("window/showMessage")
 
 
@@ -93,7 +94,7 @@ async def test_an_automatic_request_does_not_wait_for_the_model(start):
     client = await start()
     client.open(AREAS + LINE_START)
     assert await client.texts(LAST, END, explicit=False) == []
-    assert await client.texts(LAST, END) == [LINE_REST]
+    assert await client.lines(LAST, END) == [LINE_REST]
 
 
 @pytest.mark.parametrize("event", ["request", "cancel", "edit"])
@@ -121,4 +122,4 @@ async def test_a_huge_file_and_a_minified_tab_get_a_suggestion(start):
     client.open("door.width;" * 200_000, "file:///project/min.js")
     client.open("door = 1\n" * 600_000, "file:///project/big.py")
     client.open("\n" * 600_000 + "x" * 5_000_000 + "\n" + AREAS + LINE_START)
-    assert await client.texts(600_001 + LAST, END) == [LINE_REST]
+    assert await client.lines(600_001 + LAST, END) == [LINE_REST]

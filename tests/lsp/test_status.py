@@ -55,7 +55,7 @@ async def test_says_why_there_was_no_suggestion(start):
     assert "past the end" in await reason(LAST + 9, 0)
     assert "inside a word" in await reason(0, 1, explicit=False)
     assert "Low confidence" in await reason(LAST, END, explicit=False)
-    assert await client.texts(LAST, END) == [LINE_REST]
+    assert await client.lines(LAST, END) == [LINE_REST]
     answered = (await statuses(client))[-1]
     assert answered["reason"] == ""
     assert answered["lastWaitMs"] > 0

@@ -83,4 +83,11 @@ def test_an_else_after_a_one_line_if_stays_level():
 
 
 def test_the_users_indentation_wins_for_an_ordinary_statement():
-    check("if a:\n    b()\n    ▮", model_says="⇤done()\n", after="if a:\n    b()\n    done()")
+    check("if a:\n    b()\n    ▮", model_says="⇤done()\n", after="if a:\n    b()\n    done()", confidence=0.3)
+
+
+def test_a_model_in_doubt_is_given_the_only_name_that_fits():
+    check(
+        "parcel_weight = 1\nx = par▮", model_says="¿cel_weight + 1\n", after="parcel_weight = 1\nx = parcel_weight + 1"
+    )
+    check("parcel_weight = part\nx = par▮", model_says="¿cel_weight + 1\n", after=None)

@@ -16,6 +16,9 @@ from foretype.workspace.paths import project_folder
 from foretype.workspace.place import Place
 from foretype.workspace.tabs import Workspace
 
+# A command has no idle time in which to index, so it takes the files that it can read in this long, the nearest first.
+_INDEX_SECONDS = 1.0
+
 
 @asynccontextmanager
 async def at_cursor(options: Namespace) -> AsyncIterator[tuple[Completer, Place]]:
@@ -33,7 +36,9 @@ async def at_cursor(options: Namespace) -> AsyncIterator[tuple[Completer, Place]
         completer = Completer(workspace, engine, settings)
         place = completer.place(uri, position)
         assert place
+        await completer.catch_up(place, _INDEX_SECONDS)
         yield completer, place
+        completer.close()
 
 
 def _open(workspace: Workspace, path: Path) -> str:

@@ -1,6 +1,7 @@
 """Wishes for the file's own text, a few lines each, ranked by their distance from the cursor."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from foretype.context.scene import Scene
 from foretype.prompt.wishes import Priority, Section, Wish
@@ -27,16 +28,16 @@ def _above(scene: Scene) -> Iterator[Wish]:
     place, typed = scene.place, scene.place.before
     while (spent := scene.count((typed,))) > scene.budget * 0.75:
         typed = typed[len(typed) // 4 + 1 :]
-    yield scene.wish("cursor line", (typed,), Priority.CURSOR_LINE, Section.ABOVE, place.line)
+    yield _wish(scene, range(place.line, place.line + 1), typed, Priority.CURSOR_LINE, Section.ABOVE)
 
     stop, top = place.line, max(place.top, place.line - most_lines(scene.budget))
     while stop > top and spent < scene.budget and typed == place.before:
         start = max((stop - 1) // _LINES * _LINES, place.top)
         text = "".join(f"{line}\n" for line in place.above[start - place.top : stop - place.top])
-        spent += (tokens := scene.count((text,)))
+        wish = _wish(scene, range(start, stop), text, 1 / (place.line - start + 1), Section.ABOVE)
+        spent += wish.tokens
         rank = Priority.NEAR_ABOVE if spent <= scene.budget * _NEAR_SHARE else Priority.FAR_ABOVE
-        priority = rank + 1 / (place.line - start + 1)
-        yield Wish(f"lines {start + 1}-{stop}", (text,), tokens, priority, (Section.ABOVE, start))
+        yield replace(wish, priority=rank + wish.priority)
         stop = start
 
 
@@ -44,10 +45,14 @@ def _below(scene: Scene) -> Iterator[Wish]:
     place, spent = scene.place, 0
     for offset in range(0, len(place.below), _LINES // 2):
         lines = place.below[offset : offset + _LINES // 2]
-        last = place.line + offset + len(lines)
+        rows = range(place.line + 1 + offset, place.line + 1 + offset + len(lines))
         text = "".join(f"{line}\n" for line in lines)
-        label = f"lines {place.line + offset + 2}-{last + 1}"
-        wish = scene.wish(label, (text,), Priority.BELOW + 1 / (offset + 2), Section.BELOW, last)
+        wish = _wish(scene, rows, text, Priority.BELOW + 1 / (offset + 2), Section.BELOW)
         if (spent := spent + wish.tokens) > scene.budget * _BELOW_SHARE:
             return
         yield wish
+
+
+def _wish(scene: Scene, rows: range, text: str, priority: float, section: Section) -> Wish:
+    label = "cursor line" if scene.place.line in rows else f"lines {rows.start + 1}-{rows.stop}"
+    return replace(scene.wish(label, (text,), priority, section, rows.start), rows=rows)

@@ -24,7 +24,7 @@ class Explanation:
         selection, prompt = anchor.selection, anchor.format.spelled(anchor.prompt(anchor.typed(place)))
         wishes = [
             {
-                "source": wish.section.name.lower(),
+                "source": wish.source,
                 "label": wish.label,
                 "priority": round(wish.priority, 3),
                 "tokens": wish.tokens,
@@ -36,6 +36,6 @@ class Explanation:
 
     @property
     def report(self) -> str:
-        rows = ("{priority:8.3f}  {tokens:6}  {fate:7}  {source:8}  {label}".format_map(wish) for wish in self.wishes)
+        rows = ("{priority:8.3f}  {tokens:6}  {fate:7}  {source:11}  {label}".format_map(wish) for wish in self.wishes)
         summary = f"{self.format} format, {self.tokens} of {self.budget} tokens"
-        return "\n".join((summary, "priority  tokens  fate     source    wish", *rows))
+        return "\n".join((summary, "priority  tokens  fate     source       wish", *rows))

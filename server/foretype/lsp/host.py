@@ -1,6 +1,7 @@
 """Keeps the model that the settings name loaded, and tells the user how that goes."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from foretype.engine.process import EngineProcess
 from foretype.lsp.reporting import ProgressBar, tell
 from foretype.lsp.status import Status, StatusFeed
 from foretype.settings import Settings, SettingsError
+from foretype.suggest.listener import Listener
 from foretype.workspace.tabs import Workspace
 
 if TYPE_CHECKING:
@@ -117,4 +119,5 @@ class ModelHost:
         # numpy and tiktoken would delay the reply to `initialize`.
         from foretype.suggest.completer import Completer
 
-        return Completer(self._tabs, engine, Settings())
+        notice = partial(self._tell_once, kind=types.MessageType.Info)
+        return Completer(self._tabs, engine, Settings(), Listener(notice, self._status.ask_again))

@@ -19,6 +19,7 @@ async def explain(ls: Server, params: Any) -> dict[str, str]:
         raise _failed(reasons.no_model(ls.status.now))
     if not (place := completer.place(uri, Position(params.position.line, params.position.character))):
         raise _failed(reasons.no_place(ls.tabs.focus(uri)))
+    await completer.catch_up(place)
     explanation = Explanation.at(place, completer)
     return {"prompt": explanation.prompt, "report": explanation.report}
 

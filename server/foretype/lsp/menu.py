@@ -16,7 +16,7 @@ async def complete(ls: Server, params: types.CompletionParams) -> types.Completi
     # Editors call a request "invoked" when a word is merely being typed, so none counts as explicit.
     if not (found := await ls.suggest(uri, params.position, explicit=False)):
         return types.CompletionList(is_incomplete=False, items=[])
-    place, suggestion = found
+    place, [suggestion] = found
     # Menus filter by the word being typed, and expect an item to replace it.
     word = re.split(r"\W", place.before)[-1]
     suggestion = replace(suggestion, text=word + suggestion.text, erases=suggestion.erases or word)

@@ -21,10 +21,13 @@ from foretype.workspace.document import Position
 from foretype.workspace.place import Place
 from foretype.workspace.tabs import Workspace
 
+_EVERY_NOTEBOOK = types.NotebookDocumentSyncOptions([types.NotebookDocumentFilterWithNotebook("*")])
+Found = tuple[Place, list[Suggestion]]
+
 
 class Server(LanguageServer):
     def __init__(self, command_line: Mapping[str, object]) -> None:
-        super().__init__("foretype", __version__, protocol_cls=Protocol)
+        super().__init__("foretype", __version__, protocol_cls=Protocol, notebook_document_sync=_EVERY_NOTEBOOK)
         self.command_line = command_line
         self.initialization_options: object = None
         self.configured = False
@@ -34,7 +37,7 @@ class Server(LanguageServer):
         self.host = ModelHost(self, self.tabs, self.status)
         self._request: tuple[str, asyncio.Task[object]] | None = None
 
-    async def suggest(self, uri: str, at: types.Position, *, explicit: bool) -> tuple[Place, Suggestion] | None:
+    async def suggest(self, uri: str, at: types.Position, *, explicit: bool) -> Found | None:
         """Superseded, cancelled and failed requests get no suggestion, and no error: Neovim would keep the last."""
         self.drop_request()
         task, started = asyncio.current_task(), time.perf_counter()
@@ -66,15 +69,16 @@ class Server(LanguageServer):
             print(*error.data.get("traceback", ()), sep="", end="", file=sys.stderr)
         print(*traceback.format_exception_only(error), end="", file=sys.stderr)
 
-    async def _find(self, uri: str, at: Position, explicit: bool) -> tuple[Place, Suggestion] | str:
-        """The suggestion, or the reason that there is none."""
+    async def _find(self, uri: str, at: Position, explicit: bool) -> Found | str:
+        """The suggestions, or the reason that there are none."""
         if not (completer := await self.host.ready() if explicit else self.host.completer):
             return reasons.no_model(self.status.now)
         if not (place := completer.place(uri, at)):
             return reasons.no_place(self.tabs.focus(uri))
-        if not (suggestion := await completer.suggest(place, explicit=explicit)):
+        offered = await completer.alternatives(place) if explicit else [await completer.suggest(place, explicit=False)]
+        if not (suggestions := list(filter(None, offered))):
             return reasons.no_text(place, explicit=explicit)
-        return place, suggestion
+        return place, suggestions
 
     def _send_status(self, _: object) -> None:
         """Not while a later request waits: that one's status will follow its reply."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from foretype.lsp import configuration, inline, inquiries, menu, sync
+from foretype.lsp import configuration, inline, inquiries, menu, notebooks, sync
 from foretype.lsp.server import Server
 from foretype.lsp.stdio import serve_stdio
 from foretype.workspace.document import Encoding
@@ -31,6 +31,9 @@ def create_server(command_line: Mapping[str, object]) -> Server:
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(sync.did_open)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(sync.did_change)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(sync.did_close)
+    server.feature(types.NOTEBOOK_DOCUMENT_DID_OPEN)(notebooks.did_open)
+    server.feature(types.NOTEBOOK_DOCUMENT_DID_CHANGE)(notebooks.did_change)
+    server.feature(types.NOTEBOOK_DOCUMENT_DID_CLOSE)(notebooks.did_close)
     server.feature("textDocument/didFocus")(sync.did_focus)
     server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, types.InlineCompletionOptions())(inline.complete)
     server.feature("foretype/explain")(inquiries.explain)

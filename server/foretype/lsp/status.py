@@ -50,6 +50,11 @@ class StatusFeed:
         """Sends nothing, since the reply must go first."""
         self.now = msgspec.structs.replace(self.now, last_wait_ms=round(seconds * 1000, 1), reason=reason)
 
+    def ask_again(self, uri: str) -> None:
+        """The suggestion there has grown. Other editors get the further lines with the next key."""
+        if self.is_wanted:
+            self._server.protocol.notify("foretype/refresh", {"textDocument": {"uri": uri}})
+
     def send(self) -> None:
         if self.is_wanted and self.now != self._sent:
             self._sent = self.now

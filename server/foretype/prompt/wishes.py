@@ -15,6 +15,7 @@ class Section(IntEnum):
     LANGUAGE = auto()
     PATH = auto()
     SNIPPET = auto()
+    CELL = auto()
     ABOVE = auto()
     BELOW = auto()
 
@@ -34,13 +35,15 @@ class Priority(IntEnum):
 
 @dataclass(frozen=True)
 class Wish:
+    source: str
     label: str
     parts: Prompt
     tokens: int
     priority: float
     # A section, and the order within it. For the file's own text, that is the line number.
     position: tuple[Section, int]
-    # Set if the text is from another document, which can change.
+    # The lines of the file around the cursor that it shows, or else the text from elsewhere, which can change.
+    rows: range = range(0)
     excerpt: Excerpt | None = None
 
     @property

@@ -1,6 +1,7 @@
 """The anchors that the model has read, and the best one that a key can afford."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rapidfuzz.distance import Prefix
 
@@ -13,7 +14,7 @@ from foretype.workspace.place import Place
 
 # Fewer than the engine keeps.
 _ANCHORS = 4
-# The longest that a key waits for tabs to be scanned.
+# The longest that a key waits for the sources to prepare.
 _PATIENCE = 0.01
 # How far the text may outgrow a budget: this much makes new context due, and twice this much forces it.
 _GROWTH_TOKENS = 150
@@ -36,7 +37,7 @@ class Anchorage:
 
     def for_key(self, place: Place) -> Anchor:
         last = self._anchors[0][0] if self._anchors else None
-        if last and last.selection.serves(place, self._selector.neighbours(place)):
+        if last and self._selector.serves(last.selection, place):
             if self._at(last.selection) is At.LINE_START and last.holds(place):
                 return self.remember(last, place)
             if self._is_affordable(moved := self._drop(last.selection, place), place):
@@ -53,12 +54,15 @@ class Anchorage:
         """The anchor worth reading in idle time. New context means reading it all again, so it must earn that."""
         fresh = self._selector.select(place, self._budgets.full)
         for selection in self._usable(place):
-            anchor, best = self._drop(selection, place), fresh.best_snippet
-            has_best = not best or any(wish.excerpt and wish.excerpt.overlaps(best) for wish in selection.context)
+            anchor, has_best = self._drop(selection, place), selection.has_best_of(fresh)
             reaches = selection.first_line <= (fresh.first_line + place.line) // 2
             if selection.budget == fresh.budget and has_best and reaches and self._growth(anchor) <= _GROWTH_TOKENS:
                 return anchor
         return self._drop(fresh, place)
+
+    def for_selection(self, selection: Selection, place: Place) -> Anchor | None:
+        """None if things have moved on since it was made."""
+        return self._drop(selection, place) if self._selector.serves(selection, place) else None
 
     def remember(self, anchor: Anchor, place: Place) -> Anchor:
         """Make it the first to be tried, in place of any other from the same selection."""
@@ -72,10 +76,9 @@ class Anchorage:
             yield self._drop(selection, place)
 
     def _usable(self, place: Place) -> Iterator[Selection]:
-        neighbours = self._selector.neighbours(place)
         for anchor, _ in self._anchors:
-            if anchor.selection.covers(place) and anchor.selection.is_true(neighbours):
-                yield anchor.selection.having_seen(neighbours)
+            if anchor.selection.covers(place) and self._selector.is_true(anchor.selection):
+                yield replace(anchor.selection, tabs=self._selector.tabs(place))
 
     def _is_affordable(self, anchor: Anchor, place: Place) -> bool:
         prompt = self._spelled(anchor, place)

@@ -8,6 +8,9 @@ from foretype.settings import Settings
 _FIRST_SECONDS = 0.16
 _FULL_SECONDS = 1.75
 _UNNOTICED_SECONDS = 0.005
+# Reranking reads about this many prompts' worth, and is of use only if it ends early in the line being typed.
+_RERANKING_READS = 4
+_RERANKING_SECONDS = 1.0
 # In steps, so that noise in the measurement does not change the prompts from one start to the next.
 _FIRST_SIZES = (96, 128, 192, 256, 512, 1024, 2048, 4096)
 _FULL_SIZES = (1024, 2048, 4096)
@@ -19,6 +22,8 @@ class Budgets:
     first: int
     full: int
     unnoticed: int
+    # Whether there is time to have the model rank the context.
+    reranks: bool
 
     @classmethod
     def of(cls, model: Description, settings: Settings) -> "Budgets":
@@ -27,4 +32,8 @@ class Budgets:
 
         room = max(model.window - HEADROOM, model.window // 2)
         full = min(settings.prompt_tokens or size(_FULL_SECONDS, _FULL_SIZES), room)
-        return cls(min(size(_FIRST_SECONDS, _FIRST_SIZES), full), full, int(model.speed.reading * _UNNOTICED_SECONDS))
+        affordable = full * _RERANKING_READS <= model.speed.reading * _RERANKING_SECONDS
+        reranks = settings.rerank == "on" or (settings.rerank == "auto" and affordable)
+        reranks &= settings.recipe != "copilot" and bool(settings.snippet_lines)
+        first = min(size(_FIRST_SECONDS, _FIRST_SIZES), full)
+        return cls(first, full, int(model.speed.reading * _UNNOTICED_SECONDS), reranks)

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from dataclasses import replace
 
 from foretype.context.surroundings import most_lines
 from foretype.engine.interface import Engine, Urgency
@@ -15,12 +16,17 @@ from foretype.suggest.draft import Draft, Suggestion
 from foretype.suggest.drafting import Drafter
 from foretype.suggest.errand import Errand
 from foretype.suggest.fitting import fit
+from foretype.suggest.indexing import Indexer
+from foretype.suggest.listener import Listener
+from foretype.suggest.names import rest_of_name
 from foretype.suggest.offer import Offer
 from foretype.suggest.refresher import Refresher
 from foretype.suggest.repeats import is_third_in_a_row
 from foretype.suggest.selector import Selector
 from foretype.workspace.document import Position
+from foretype.workspace.index import Index
 from foretype.workspace.place import Place
+from foretype.workspace.project import Project
 from foretype.workspace.tabs import Workspace
 
 # Seconds from a hint to the work: most edits are followed by a request, and most tabs by another tab.
@@ -30,15 +36,24 @@ _AFTER_FOCUS = 0.15
 _AFTER_REPLY = 0.001
 # A place reaches this much further up than a new prompt does, so that the prompt lasts while lines are added.
 _LINES_TYPED = 50
+# The longest that an explicit request waits for the index.
+_INDEX_SECONDS = 0.5
+# One wrong line spoils a suggestion, so the lines after the first must be at least this likely.
+_FURTHER_LINES = 0.5
 
 
 class Completer:
     """Call `close` before the engine closes."""
 
-    def __init__(self, workspace: Workspace, engine: Engine, settings: Settings) -> None:
-        self._workspace, self._engine = workspace, engine
+    def __init__(
+        self, workspace: Workspace, engine: Engine, settings: Settings, listener: Listener | None = None
+    ) -> None:
+        self._workspace, self._engine, self._listener = workspace, engine, listener or Listener()
+        self._index = Index(Project(workspace))
+        self._indexer = Indexer(self._index, self._listener.notice)
         self._count = TokenCounter(engine.describe().vocabulary)
         self._next_key = Errand()
+        self._offer: Offer | None = None
         self._set_up(settings)
 
     def configure(self, settings: Settings) -> None:
@@ -48,9 +63,16 @@ class Completer:
     def close(self) -> None:
         self._next_key.stop()
         self._refresher.stop()
+        self._indexer.stop()
 
     def place(self, uri: str, position: Position) -> Place | None:
         return self._workspace.place(uri, position, self._reach)
+
+    async def catch_up(self, place: Place, patience: float = _INDEX_SECONDS) -> None:
+        """Look at the disk again. In a large project, the index may still lack the furthest files afterwards."""
+        self._follow_disk(place, now=True)
+        await self._indexer.caught_up(patience)
+        await self._selector.catch_up(place)
 
     def explain(self, place: Place) -> Anchor:
         """The prompt that an explicit request here would get."""
@@ -62,37 +84,64 @@ class Completer:
 
     async def suggest(self, place: Place, *, explicit: bool) -> Suggestion | None:
         """An explicit request waits for the full context, and is never held back for low confidence."""
-        self._next_key.stop()
         if explicit:
-            await self._selector.catch_up(place)
-            draft = await self._draft(self._anchorage.for_explicit_request(place), place, 0, Urgency.KEY)
-            return fit(draft, place) if draft else None
-        draft = await self._unasked(place, Urgency.KEY)
+            return next(iter(await self.alternatives(place, 1)), None)
+        self._next_key.stop()
+        with self._indexer.paused():
+            draft = await self._unasked(place, Urgency.KEY)
         self._next_key.start(self._look_ahead(place, draft))
         suggestion = fit(draft, place) if draft else None
         return None if not suggestion or is_third_in_a_row(suggestion.line_at(place), place.above) else suggestion
 
+    async def alternatives(self, place: Place, most: int = 3) -> list[Suggestion]:
+        """For an explicit request, the likeliest first. They differ in their first lines."""
+        self._next_key.stop()
+        await self.catch_up(place)
+        drafter = self._drafter(self._anchorage.for_explicit_request(place), place, 0, Urgency.KEY)
+        found: dict[str, Suggestion] = {}
+        self._offer, forks = None, [""]
+        with self._indexer.paused():
+            while forks and len(found) < most:
+                if not (draft := await drafter.draft(fork := forks.pop(0))):
+                    continue
+                forks += draft.forks if most > 1 and not fork else ()
+                draft = await drafter.lengthened(draft, self._further)
+                if suggestion := fit(draft, place):
+                    self._offer = self._offer or Offer(drafter, draft)
+                    found.setdefault(suggestion.text.strip().partition("\n")[0], suggestion)
+        return list(found.values())
+
     def _set_up(self, settings: Settings) -> None:
         model = self._engine.describe()
-        selector = Selector(self._workspace, settings, Format(model.vocabulary, settings.format), self._count)
+        selector = Selector(self._index, settings, Format(model.vocabulary, settings.format), self._count)
         budgets = Budgets.of(model, settings)
         self._settings, self._selector = settings, selector
         self._reach = most_lines(budgets.full) + _LINES_TYPED
         self._anchorage = Anchorage(selector, budgets)
-        self._refresher = Refresher(self._engine, selector, self._anchorage)
-        self._offer: Offer | None = None
+        self._refresher = Refresher(self._engine, selector, self._anchorage, budgets)
+        self._further = max(settings.confidence, _FURTHER_LINES)
+        self._offer = None
 
     async def _unasked(self, place: Place, urgency: Urgency) -> Draft | None:
         if _is_inside_a_word(place):
             return None
-        if self._offer and (remainder := self._offer.remainder(place, self._selector.neighbours(place))):
-            return remainder
-        return await self._draft(self._anchorage.for_key(place), place, self._settings.confidence, urgency)
-
-    async def _draft(self, anchor: Anchor, place: Place, confidence: float, urgency: Urgency) -> Draft | None:
-        draft = await Drafter(self._engine, anchor, place, confidence, self._settings.block_lines, urgency).draft()
-        self._offer = Offer(anchor.selection, place, draft) if draft else None
+        offer = self._offer
+        if offer and self._selector.serves(offer.drafter.anchor.selection, place) and (rest := offer.remainder(place)):
+            return rest
+        drafter = self._drafter(self._anchorage.for_key(place), place, self._settings.confidence, urgency)
+        draft = await drafter.draft()
+        document = self._workspace.document(place.location.uri)
+        if draft and draft.cut and not draft.text and document and (name := rest_of_name(place, document)):
+            draft = await drafter.draft(name)
+        self._offer = Offer(drafter, draft) if draft else None
         return draft
+
+    def _drafter(self, anchor: Anchor, place: Place, confidence: float, urgency: Urgency) -> Drafter:
+        return Drafter(self._engine, anchor, place, confidence, self._settings.block_lines, urgency)
+
+    def _follow_disk(self, place: Place, *, now: bool = False) -> None:
+        if self._selector.reads_disk:
+            self._indexer.follow(place.location.file, now=now)
 
     async def _prepare(self, uri: str, typing: bool) -> None:
         await asyncio.sleep(_AFTER_EDIT if typing else _AFTER_FOCUS)
@@ -102,6 +151,7 @@ class Completer:
             # Neovim asks 200 ms after a key. By then this is the answer.
             await self._look_ahead(place, await self._unasked(place, Urgency.NEXT_KEY))
         else:
+            self._follow_disk(place)
             self._refresher.follow(place)
 
     async def _look_ahead(self, place: Place, draft: Draft | None) -> None:
@@ -110,14 +160,19 @@ class Completer:
         if _is_inside_a_word(place):
             return
         anchor = self._anchorage.for_key(place)
+        self._follow_disk(place)
         self._refresher.follow(place)
         # Reading the full prompt comes first: it makes more suggestions right.
-        if self._anchorage.is_provisional or self._settings.layout == "standard":
-            return
-        typed = anchor.typed(place)
-        if draft and draft.text and not draft.dedents:
-            await self._engine.anticipate(anchor.prompt(typed + draft.text), self._settings.confidence)
-        await self._engine.anticipate(anchor.prompt(typed), self._settings.confidence)
+        if not self._anchorage.is_provisional and self._settings.layout != "standard":
+            typed = anchor.typed(place)
+            if draft and draft.text and not draft.dedents:
+                await self._engine.anticipate(anchor.prompt(typed + draft.text), self._settings.confidence)
+            await self._engine.anticipate(anchor.prompt(typed), self._settings.confidence)
+        if draft and draft.goes_on and (offer := self._offer):
+            longer = await replace(offer.drafter, urgency=Urgency.NEXT_KEY).lengthened(offer.draft, self._further)
+            self._offer = replace(offer, draft=replace(longer, goes_on=False))
+            if longer.text != offer.draft.text:
+                self._listener.lengthened(place.location.uri)
 
 
 def _is_inside_a_word(place: Place) -> bool:

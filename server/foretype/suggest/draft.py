@@ -12,6 +12,11 @@ class Draft:
     leads_into_rest: bool = False
     # The indentation before the cursor is too deep for this text.
     dedents: bool = False
+    # It is a whole line, and the model would go on to another.
+    goes_on: bool = False
+    # The model was too unsure to finish the line.
+    cut: bool = False
+    forks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,19 @@
-"""Asks the model for a line, and then for the lines of a block where one is empty."""
+"""Asks the model for a line, and for the lines after it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from foretype.engine.interface import Ending, Engine, Line, Urgency
 from foretype.suggest.anchor import Anchor
 from foretype.suggest.draft import Draft
+from foretype.suggest.extent import Sequel, empty_block, sequel
 from foretype.suggest.fitting import is_closers
 from foretype.suggest.repeats import copies_next_line, is_third_in_a_row
 from foretype.suggest.trimming import trim
 from foretype.syntax import indentation
-from foretype.syntax.blocks import Block, block_around, block_under
+from foretype.syntax.blocks import Block, block_under
 from foretype.syntax.brackets import balance
+from foretype.syntax.languages import Language
 from foretype.workspace.place import Place
 
 
@@ -25,9 +27,24 @@ class Drafter:
     max_lines: int
     urgency: Urgency
 
-    async def draft(self) -> Draft | None:
-        place, typed = self.place, self.anchor.typed(self.place)
-        first = await self._ask(typed)
+    async def draft(self, fork: str = "") -> Draft | None:
+        """One line that begins with `fork`, or the whole of an empty block."""
+        typed = self.anchor.typed(self.place)
+        first = await self._ask(typed + fork)
+        draft = await self._shaped(replace(first, text=fork + first.text, agreement=1) if fork else first, typed)
+        return draft and replace(draft, forks=first.forks)
+
+    async def lengthened(self, draft: Draft, confidence: float) -> Draft:
+        """With the lines after it, for as long as each is this likely."""
+        first = self.place.before + draft.text
+        if not draft.goes_on or not (extent := sequel(self.place, first)):
+            return draft
+        typed = self.anchor.typed(self.place) + draft.text
+        lines = await replace(self, confidence=confidence)._body(extent, [first], typed)
+        return replace(draft, text="\n".join((draft.text, *lines[1:])), goes_on=False)
+
+    async def _shaped(self, first: Line, typed: str) -> Draft | None:
+        place = self.place
         whole = place.before + first.text
         if not place.before.strip() and (restyled := self._restyled(whole)).startswith(place.before):
             whole = restyled
@@ -39,15 +56,18 @@ class Drafter:
             return None
         if first.ending is Ending.UNSURE:
             text = trim(text, place, first.doubted)
-            return None if copies_next_line(place.before + text, place.below) else Draft(text)
+            return None if copies_next_line(place.before + text, place.below) else Draft(text, cut=True)
         if not is_closers(place.after):
             return Draft(text, leads_into_rest=first.ending is Ending.END)
         text = text.rstrip()
         if text and copies_next_line(place.before + text, place.below):
             return None
-        if first.ending is Ending.BREAK and self.max_lines > 1:
-            text += "".join(f"\n{line}" for line in await self._rest_of_block(place.before + text, typed + text))
-        return Draft(text)
+        if first.ending is not Ending.BREAK or self.max_lines == 1 or not (place.before + text).strip():
+            return Draft(text)
+        if not (empty := empty_block(place, place.before + text)):
+            return Draft(text, goes_on=bool(text))
+        block, begun = empty
+        return Draft("\n".join((text, *(await self._body(block, begun, typed + text))[len(begun) :])))
 
     async def _ask(self, typed: str) -> Line:
         return await self.engine.generate(self.anchor.prompt(typed), self.confidence, self.urgency)
@@ -66,18 +86,9 @@ class Drafter:
             return Draft(text, dedents=True)
         return None
 
-    async def _rest_of_block(self, first: str, typed: str) -> list[str]:
-        language, above, below = self.place.language, self.place.above, self.place.below
-        if not first.strip():
-            return []
-        if not self.place.before.strip() and (block := block_around(language, above, indentation.indent(first), below)):
-            return (await self._body(block, [first], typed))[1:]
-        if block := block_under(language, (*above, first), below):
-            return await self._body(block, [], typed)
-        return []
-
-    async def _body(self, block: Block, body: list[str], typed: str) -> list[str]:
+    async def _body(self, block: Block | Sequel, begun: list[str], typed: str) -> list[str]:
         """Each line is judged by itself: the probability of a whole block is always low."""
+        body, language = list(begun), self.place.language
         for _ in range(self.max_lines - 1):
             line = await self._ask(typed + "\n")
             text = self._restyled(line.text).rstrip()
@@ -85,12 +96,12 @@ class Drafter:
                 break
             if not block.holds(text, body):
                 closing = block.closing_line(text) if any(body) else ""
-                return _finished(block, body) + ([closing] if closing else [])
+                return _finished(language, body) + ([closing] if closing else [])
             body.append(text)
             typed += f"\n{text}"
             if line.ending is Ending.END or body[-2:] == ["", ""]:
                 break
-        return _finished(block, body)
+        return _finished(language, body)
 
     def _restyled(self, line: str) -> str:
         return line if self._tabs is None else indentation.reindent(line, tabs=self._tabs)
@@ -102,10 +113,8 @@ class Drafter:
         return (place.language.tabs or None) if tabs is None else tabs
 
 
-def _finished(block: Block, body: list[str]) -> list[str]:
+def _finished(language: Language, body: list[str]) -> list[str]:
     """The body without the last lines that are blank, or that begin something which it does not end."""
-    while body and (
-        not body[-1] or balance("\n".join(body), block.language).opened or block_under(block.language, body, ())
-    ):
+    while body and (not body[-1] or balance("\n".join(body), language).opened or block_under(language, body, ())):
         body = body[:-1]
     return body

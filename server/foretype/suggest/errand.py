@@ -28,6 +28,11 @@ class Errand:
         # A task that is stopped before its first step never starts the work.
         self._task.add_done_callback(lambda _: work.close())
 
+    async def finished(self, patience: float) -> None:
+        """The work goes on if it takes longer."""
+        if self._task:
+            await asyncio.wait([self._task], timeout=patience)
+
     def stop(self) -> None:
         if self._task:
             self._task.cancel()

@@ -1,20 +1,25 @@
 """Reads a better prompt in the background, and swaps it in once a key would not have to wait for it."""
 
-from foretype.engine.interface import Engine
+import re
+
+from foretype.compression.judge import Judge
+from foretype.engine.interface import Engine, Urgency
 from foretype.suggest.anchor import Anchor
 from foretype.suggest.anchorage import Anchorage
+from foretype.suggest.budgets import Budgets
 from foretype.suggest.errand import Errand
-from foretype.suggest.selection import revisions
 from foretype.suggest.selector import Selector
 from foretype.workspace.place import Place
 
+_REACHED_INTO = re.compile(r"\b\w+(?=\.|->|::|\()")
+
 
 class Refresher:
-    """Works once for each line that the user comes to, so the processor then goes idle."""
+    """Works once for each new line, and each name that is called or reached into. Then the processor goes idle."""
 
-    def __init__(self, engine: Engine, selector: Selector, anchorage: Anchorage) -> None:
-        self._engine, self._selector, self._anchorage = engine, selector, anchorage
-        self._errand = Errand()
+    def __init__(self, engine: Engine, selector: Selector, anchorage: Anchorage, budgets: Budgets) -> None:
+        self._engine, self._selector, self._anchorage, self._budgets = engine, selector, anchorage, budgets
+        self._errand, self._reranking = Errand(), Errand()
         self._reading: Anchor | None = None
         self._done_for: object = None
 
@@ -27,23 +32,36 @@ class Refresher:
 
     def stop(self) -> None:
         self._errand.stop()
+        self._reranking.stop()
 
     async def _refresh(self) -> None:
         while self._anchorage.is_provisional or self._situation() != self._done_for:
+            self._reranking.stop()
             await self._selector.catch_up(self._place)
             self._reading = anchor = self._anchorage.improvement(self._place)
-            situation, place = self._situation(), None
-            # Keys that came during one reading are caught up with in the next.
-            while place is not self._place:
-                place = self._place
-                await self._engine.warm(anchor.prompt(anchor.typed(place)))
-            self._anchorage.remember(anchor, self._place)
+            situation = self._situation()
+            await self._swap_in(anchor)
             self._reading, self._done_for = None, situation
+            if self._budgets.reranks:
+                self._reranking.start(self._rerank())
+
+    async def _rerank(self) -> None:
+        selection = await self._selector.rerank(self._place, self._budgets.full, Judge(self._engine, Urgency.IDLE))
+        if anchor := self._anchorage.for_selection(selection, self._place):
+            await self._swap_in(anchor)
+
+    async def _swap_in(self, anchor: Anchor) -> None:
+        place = None
+        # Keys that came during one reading are caught up with in the next.
+        while place is not self._place:
+            place = self._place
+            await self._engine.warm(anchor.prompt(anchor.typed(place)))
+        self._anchorage.remember(anchor, self._place)
 
     def _situation(self) -> object:
-        return self._place.location, self._place.line, revisions(self._selector.neighbours(self._place))
+        place = self._place
+        reached = _REACHED_INTO.findall(place.before[-200:])[-1:]
+        return place.location, place.line, reached, self._selector.tabs(place), self._selector.index.revision
 
     def _leads_here(self, anchor: Anchor) -> bool:
-        return anchor.selection.serves(self._place, self._selector.neighbours(self._place)) and anchor.leads_to(
-            self._place
-        )
+        return self._selector.serves(anchor.selection, self._place) and anchor.leads_to(self._place)

@@ -1,11 +1,11 @@
 """The choice of what goes into the prompt, which then serves for as long as typing stays near."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
+from foretype.context import quoting
 from foretype.context.scene import Scene
 from foretype.prompt.wishes import Section, Wish, grant
-from foretype.workspace.document import Document
 from foretype.workspace.excerpt import Excerpt
 from foretype.workspace.paths import Location
 from foretype.workspace.place import Place
@@ -18,7 +18,7 @@ class Selection:
     location: Location
     line: int
     # The other tabs as they were.
-    revisions: frozenset[int]
+    tabs: frozenset[int]
     budget: int
     wishes: tuple[Wish, ...]
     granted: tuple[Wish, ...]
@@ -31,9 +31,15 @@ class Selection:
     def context(self) -> list[Wish]:
         return [wish for wish in self.granted if wish.section < Section.ABOVE]
 
-    @property
-    def best_snippet(self) -> Excerpt | None:
-        return next((wish.excerpt for wish in reversed(self.context) if wish.excerpt), None)
+    @cached_property
+    def excerpts(self) -> list[Excerpt]:
+        return [wish.excerpt for wish in self.granted if wish.excerpt]
+
+    def has_best_of(self, other: "Selection") -> bool:
+        """Whether it shows the most telling line of each source's best excerpt in `other`."""
+        best = {wish.source: wish.excerpt for wish in other.context if wish.excerpt and wish.source != "tabs"}
+        shown = {line for excerpt in self.excerpts for _, line in excerpt.lines}
+        return all(excerpt.lines[0][1] in shown for excerpt in best.values())
 
     def covers(self, place: Place) -> bool:
         """Whether its part of the file includes the cursor, and enough lines above it."""
@@ -45,39 +51,31 @@ class Selection:
             and (not self.skipped_characters or len(place.before) > self.skipped_characters + 100)
         )
 
-    def is_true(self, neighbours: Sequence[Document]) -> bool:
-        """Whether the other tabs still have the text that it took from them."""
-        return all(wish.excerpt.is_in(neighbours) for wish in self.context if wish.excerpt)
-
-    def serves(self, place: Place, neighbours: Sequence[Document]) -> bool:
-        """Whether it covers the cursor, and the other tabs are just as they were."""
-        return self.covers(place) and revisions(neighbours) == self.revisions
-
-    def having_seen(self, neighbours: Sequence[Document]) -> "Selection":
-        return replace(self, revisions=revisions(neighbours))
-
     def text_above(self, place: Place) -> str:
         return place.text_from(self.first_line)[self.skipped_characters :]
 
 
-def select(scene: Scene, wishes: Iterable[Wish]) -> Selection:
-    place, wishes = scene.place, tuple(wishes)
+def select(scene: Scene, wishes: tuple[Wish, ...], tabs: frozenset[int]) -> Selection:
+    place = scene.place
     markers = scene.count(scene.format.prompt(place, (), "", ""))
-    granted = tuple(grant(wishes, scene.budget - markers))
+    while True:
+        granted = tuple(grant(wishes, scene.budget - markers))
+        # The file's own text may have reached an excerpt from it. What that frees lets it reach further.
+        rows = {row for wish in granted for row in wish.rows}
+        trimmed = tuple(filter(None, (quoting.without(scene, wish, rows) for wish in wishes)))
+        if trimmed == wishes:
+            break
+        wishes = trimmed
     above = [wish for wish in granted if wish.section is Section.ABOVE]
     below = [wish for wish in granted if wish.section is Section.BELOW]
     return Selection(
         place.location,
         place.line,
-        revisions(scene.neighbours),
+        tabs,
         scene.budget,
         wishes,
         granted,
         first_line=above[0].position[1] if above else place.line,
         skipped_characters=len(place.before) - (len(scene.format.spelled(above[-1].parts)) if above else 0),
-        lines_below=below[-1].position[1] - place.line if below else 0,
+        lines_below=below[-1].rows[-1] - place.line if below else 0,
     )
-
-
-def revisions(neighbours: Sequence[Document]) -> frozenset[int]:
-    return frozenset(tab.revision for tab in neighbours)

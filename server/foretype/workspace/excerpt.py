@@ -1,9 +1,10 @@
 """Lines taken from a document, which can say whether the document still has them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
 
-from foretype.workspace.document import Document
+from foretype.workspace.document import Document, is_readable
+from foretype.workspace.privacy import secret_rows
 
 # How far edits above an excerpt may move it before it counts as changed.
 _DRIFT = 200
@@ -12,19 +13,46 @@ _DRIFT = 200
 @dataclass(frozen=True)
 class Excerpt:
     document: Document
-    start: int
-    stop: int
-    code: str
+    revision: int
+    # With their rows, the most telling first. Rows may be left out between them.
+    lines: tuple[tuple[int, str], ...]
+    # For a function's signature, the rows of the whole function.
+    body: range = range(0)
 
     @classmethod
-    def of(cls, document: Document, start: int, stop: int) -> "Excerpt":
-        return cls(document, start, stop, "\n".join(document.lines(start, stop)).strip("\n") + "\n")
+    def of(cls, document: Document, rows: Iterable[int]) -> "Excerpt":
+        """Without blank lines, and without those that hold secrets."""
+        ranks = {row: rank for rank, row in enumerate(dict.fromkeys(rows))}
+        taken = [(row, line) for row in sorted(ranks) for line in document.lines(row, row + 1) if line.strip()]
+        texts = [line for _, line in taken]
+        hidden = secret_rows(texts) if is_readable(*texts) else range(len(texts))
+        lines = (line for index, line in enumerate(taken) if index not in hidden)
+        return cls(document, document.revision, tuple(sorted(lines, key=lambda line: ranks[line[0]])))
 
-    def is_in(self, documents: Sequence[Document]) -> bool:
-        if self.document not in documents:
-            return False
-        around = self.document.lines(max(self.start - _DRIFT, 0), self.stop + _DRIFT)
-        return f"\n{self.code}" in "\n".join(("", *around, ""))
+    @property
+    def file(self) -> str:
+        return self.document.location.file
 
-    def overlaps(self, other: "Excerpt") -> bool:
-        return self.document is other.document and self.start < other.stop and other.start < self.stop
+    @property
+    def rows(self) -> list[int]:
+        return [row for row, _ in self.lines]
+
+    @property
+    def code(self) -> str:
+        return "".join(f"{line}\n" for _, line in sorted(self.lines))
+
+    def without(self, rows: Container[int]) -> "Excerpt":
+        return replace(self, lines=tuple(line for line in self.lines if line[0] not in rows))
+
+    def is_in(self, document: Document) -> bool:
+        if document.revision == self.revision:
+            return True
+        if all(row < len(document) and document.line(row) == line for row, line in self.lines):
+            return True
+        around = iter(document.lines(max(min(self.rows) - _DRIFT, 0), max(self.rows) + _DRIFT))
+        return all(line in around for _, line in sorted(self.lines))
+
+
+def outward(rows: range, centre: int) -> list[int]:
+    """The nearest to `centre` first."""
+    return sorted(rows, key=lambda row: abs(row - centre - 0.25))

@@ -1,0 +1,87 @@
+"""The signatures, fields and base classes of the names near the cursor."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from foretype.context.lookup import Lookup
+from foretype.context.mentions import mentions
+from foretype.context.outlines import Defined, Module, Outlines
+from foretype.context.scene import Source
+from foretype.workspace.excerpt import Excerpt
+from foretype.workspace.index import Index
+from foretype.workspace.place import Place
+from foretype.workspace.postings import WORD
+
+_MOST = 8
+_MOST_NAMES = 40
+_MOST_MEMBERS = 40
+_MOST_COMPLETIONS = 6
+# Each finds the files that the last one's imports lead to.
+_ROUNDS = 6
+_SELF = {"self", "this", "cls", "Self", "super"}
+
+
+class Definitions(Source):
+    def __init__(self, index: Index) -> None:
+        self._index, self._outlines = index, Outlines()
+        self._lookup = Lookup(index, self._outlines)
+
+    def prepare(self, place: Place) -> Iterator[None]:
+        yield from self._index.follow_buffers(place)
+        for _ in range(_ROUNDS):
+            self._outlines.wanted.clear()
+            for _ in islice(self._found(place), _MOST):
+                yield
+            if not self._outlines.wanted:
+                return
+            for document in tuple(self._outlines.wanted):
+                yield from self._outlines.parse(document, place.line if document.location == place.location else None)
+
+    def excerpts(self, place: Place) -> Iterator[Excerpt]:
+        near = set(WORD.findall(place.text_from(place.line - 30)))
+        return (_summary(found, place.word, near) for found in islice(self._found(place), _MOST))
+
+    def _found(self, place: Place) -> Iterator[list[Defined]]:
+        """What the half-typed word may become, then what the names before it stand for."""
+        document = self._index.project.workspace.document(place.location.uri)
+        if not document or not (module := self._outlines.of(document)).parts:
+            return
+        if place.word:
+            everything = (each for defined in module.definitions for each in (defined, *defined.members))
+            if own := [each for each in everything if each.name.startswith(place.word)]:
+                yield own[:_MOST_COMPLETIONS]
+        imported = [name for name in module.imports if place.word and name.startswith(place.word)]
+        seen: set[str] = set()
+        for name in islice(dict.fromkeys((*imported[:_MOST_COMPLETIONS], *mentions(place))), _MOST_NAMES):
+            owner, *path = name.split(".")
+            found = _type_around(place, module) if owner in _SELF else self._lookup.find(owner, document)
+            for step in path:
+                found = [each for one in found for each in (one, *one.members) if step in each.names]
+            yield from self._with_bases(found, seen)
+
+    def _with_bases(self, found: list[Defined], seen: set[str], generations: int = 2) -> Iterator[list[Defined]]:
+        if not found or (first := found[0]).name in seen:
+            return
+        seen.add(first.name)
+        yield [defined for defined in found if defined.document is first.document]
+        if first.definition.is_type and generations:
+            header = " ".join(first.document.lines(first.header.start, first.header.stop))
+            for word in WORD.findall(header.partition("{")[0]):
+                bases = self._lookup.find(word, first.document) if word[0].isupper() else []
+                yield from self._with_bases([base for base in bases if base.definition.is_type], seen, generations - 1)
+
+
+def _type_around(place: Place, module: Module) -> list[Defined]:
+    # The last line of an unfinished body is not yet part of it, so this goes by where definitions start.
+    last = next((each.definition for each in reversed(module.definitions) if each.header.start < place.line), None)
+    return module.names.get(last.owner or last.name, []) if last and (last.owner or last.members) else []
+
+
+def _summary(found: Sequence[Defined], typed: str, near: set[str]) -> Excerpt:
+    """The first one's signature, then a line for each member. Those that are in sight already come last."""
+    first, *others = found
+    members = [*first.members, *(member for other in others for member in (other, *other.members))]
+    members.sort(key=lambda member: (not member.name.startswith(typed), member.name[:2] == "__", member.name in near))
+    excerpt = Excerpt.of(first.document, (*first.header, *(member.header.start for member in members[:_MOST_MEMBERS])))
+    return excerpt if members or first.rows == first.header else replace(excerpt, body=first.rows)

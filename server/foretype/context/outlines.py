@@ -1,0 +1,91 @@
+"""The outlines of the files that definitions were last looked for in."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from foretype.syntax.imports import Import
+from foretype.syntax.outline import Definition, Outline, outline, parts
+from foretype.workspace.document import Document, is_readable
+
+_FILES_KEPT = 64
+_LONGEST_FILE = 20_000
+_PARTS_PER_STEP = 200
+
+
+@dataclass(frozen=True)
+class Defined:
+    document: Document
+    # The row that its part starts on.
+    top: int
+    definition: Definition
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @property
+    def names(self) -> set[str]:
+        """A type's name also leads to the methods that are written outside it."""
+        return {self.name, self.definition.owner or self.name}
+
+    @property
+    def header(self) -> range:
+        return range(self.top + self.definition.header.start, self.top + self.definition.header.stop)
+
+    @property
+    def rows(self) -> range:
+        return range(self.top + self.definition.rows.start, self.top + self.definition.rows.stop)
+
+    @property
+    def members(self) -> list["Defined"]:
+        return [Defined(self.document, self.top, member) for member in self.definition.members]
+
+
+@dataclass
+class Module:
+    revision: int = -1
+    definitions: list[Defined] = field(default_factory=list)
+    names: dict[str, list[Defined]] = field(default_factory=lambda: defaultdict(list))
+    imports: dict[str, list[Import]] = field(default_factory=lambda: defaultdict(list))
+    # By the hash of their text, so that an edit costs only the part that it touches.
+    parts: dict[int, Outline] = field(default_factory=dict)
+
+
+class Outlines:
+    def __init__(self) -> None:
+        self._modules: dict[str, Module] = {}
+        # Those that were asked for before they were ready.
+        self.wanted: list[Document] = []
+
+    def of(self, document: Document) -> Module:
+        """Empty until `parse` has been through this revision."""
+        module = self._modules.get(document.location.file)
+        if module and module.revision == document.revision:
+            return module
+        if document not in self.wanted:
+            self.wanted.append(document)
+        return Module()
+
+    def parse(self, document: Document, typing_on: int | None) -> Iterator[None]:
+        """The line that is being typed is left out: it seldom parses, and changes with each key."""
+        file, grammar, module = document.location.file, document.language.grammar, Module(document.revision)
+        known = self._modules.setdefault(file, Module()).parts
+        lines = document.lines(0, len(document)) if len(document) <= _LONGEST_FILE else []
+        if typing_on is not None and typing_on < len(lines):
+            lines[typing_on] = " "
+        for count, rows in enumerate(parts(lines) if grammar and is_readable(*lines) else (), 1):
+            assert grammar
+            part = lines[rows.start : rows.stop]
+            if (key := hash(tuple(part))) not in known or not count % _PARTS_PER_STEP:
+                known[key] = outline(grammar, part)
+                yield
+            module.parts[key] = known[key]
+            for definition in known[key].definitions:
+                module.definitions.append(defined := Defined(document, rows.start, definition))
+                for name in defined.names:
+                    module.names[name].append(defined)
+            for imported in known[key].imports:
+                module.imports[imported.name].append(imported)
+        self._modules.pop(file, None)
+        self._modules = dict([*self._modules.items(), (file, module)][-_FILES_KEPT:])

@@ -1,0 +1,112 @@
+import pytest
+
+from tests.on_disk import Folder
+
+PYTHON = (
+    "class Config(Base):\n    port: int\n\n    def reload(self, force):\n        self.stamp = now()\n        inside()\n"
+)
+SCRIPT = "export class Config {\n  port = 80\n  reload(force) {\n    inside()\n  }\n}\n"
+GO = "package conf\n\ntype Config struct {\n\tport int\n}\n\nfunc (c *Config) reload(force bool) {\n\tinside()\n}\n"
+RUST = "struct Config {\n  port: u16,\n}\n\nimpl Config {\n  fn reload(force: bool) {\n    inside()\n  }\n}\n"
+BRACES = "class Config {\n  int port;\n  void reload(bool force) {\n    inside();\n  }\n};\n"
+
+
+async def prompt(tmp_path, files):
+    return await Folder(tmp_path, files, sources=("definitions",)).prompt()
+
+
+def shows_config(text):
+    return "port" in text.replace("import", "").replace("export", "") and "reload(" in text and "inside" not in text
+
+
+@pytest.mark.parametrize(
+    ("user", "text", "home", "definition"),
+    [
+        ("app/a.py", "from .conf import Config\n\ndef f(c: Config):\n    c.▮", "app/conf.py", PYTHON),
+        ("app/a.py", "from lib.conf import Config as C2\nc = C2()\nc.▮", "src/lib/conf.py", PYTHON),
+        ("app/a.py", "from lib import conf\nconf.▮", "lib/conf/__init__.py", PYTHON),
+        ("app/sub/a.py", "from ..conf import *\nconfig.▮", "app/conf.py", PYTHON),
+        ("src/a.ts", "import { Config } from './conf.js'\nfunction f(c: Config) {\n  c.▮\n}", "src/conf.ts", SCRIPT),
+        ("src/ui/a.tsx", "import Config from '@/conf'\nconst c = new Config()\nc.▮", "src/conf/index.ts", SCRIPT),
+        ("src/a.js", "const { Config } = require('../conf')\nconfig.▮", "conf.js", SCRIPT),
+        ("cmd/a.go", 'package a\nimport "x.io/app/conf"\nfunc f(c *conf.Config) {\n\tc.▮\n}', "conf/c.go", GO),
+        ("src/main.rs", "use crate::{conf::Config, x};\nfn f(c: &Config) {\n    c.▮\n}", "src/conf/mod.rs", RUST),
+        ("src/net/a.rs", "use super::conf::Config;\nfn f(c: Config) {\n    c.▮\n}", "src/net/conf.rs", RUST),
+    ],
+)
+async def test_an_import_leads_to_its_own_definition(tmp_path, user, text, home, definition):
+    namesake = f"{user.rpartition('/')[0]}/config.{home.rpartition('.')[2]}"
+    files = {user: text, home: definition, namesake: definition.replace("reload", "namesake")}
+    assert shows_config(found := await prompt(tmp_path, files))
+    assert "namesake" not in found
+
+
+@pytest.mark.parametrize(
+    ("ending", "text", "definition"),
+    [
+        ("go", "package conf\nfunc f(c *Config) {\n\tc.▮\n}", GO),
+        ("java", "class A {\n  void f(Config c) {\n    c.▮\n  }\n}", BRACES),
+        ("cs", "class A {\n  void F(Config c) {\n    c.▮\n  }\n}", BRACES),
+        ("cpp", "void f(const Config &c) {\n  c.▮\n}", BRACES),
+        ("c", "void f(Config *c) {\n  c->▮\n}", "typedef struct {\n  int port;\n  int *reload(int);\n} Config;\n"),
+        (
+            "kt",
+            "fun f(c: Config) {\n  c.▮\n}",
+            "class Config {\n  val port = 1\n  fun reload() {\n    inside()\n  }\n}\n",
+        ),
+        ("rb", "c = Config.new\nc.▮", "class Config\n  def reload(force)\n    @port = 1\n    inside\n  end\nend\n"),
+        (
+            "php",
+            "<?php\nfunction f(Config $c) {\n  $c->▮\n}",
+            "<?php\n" + BRACES.replace("int ", "public $").replace("void", "function").replace("bool ", "$"),
+        ),
+        (
+            "lua",
+            "Config.▮",
+            "local Config = {}\nfunction Config.port() end\nfunction Config:reload()\n  inside()\nend\n",
+        ),
+        ("sh", "reload ▮", "# port\nreload() { # port\n  inside\n}\n"),
+    ],
+)
+async def test_other_languages_find_it_by_name(tmp_path, ending, text, definition):
+    assert shows_config(await prompt(tmp_path, {f"a.{ending}": text, f"lib/b.{ending}": definition}))
+
+
+async def test_a_class_brings_its_base_and_the_fields_that_it_assigns(tmp_path):
+    files = {
+        "a.py": "from pkg import Config\nconfig.▮",
+        "pkg/__init__.py": "from .conf import Config\n",
+        "pkg/conf.py": "from .base import Base\n\n" + PYTHON,
+        "pkg/base.py": "class Base:\n    def inherited(self): ...\n",
+    }
+    found = await prompt(tmp_path, files)
+    assert "def inherited(self)" in found
+    assert "self.stamp = now()" in found
+
+
+async def test_self_brings_the_members_that_are_out_of_sight(tmp_path):
+    filler = "        pass\n" * 600
+    text = f"class A:\n    def first(self):\n{filler}        self.▮\n\n    def later(self): ...\n"
+    found = await prompt(tmp_path, {"a.py": text})
+    assert "def first(self)" in found
+    assert "def later(self)" in found
+
+
+async def test_a_name_from_another_package_is_not_the_projects_own(tmp_path):
+    assert "reload" not in await prompt(tmp_path, {"a.py": "from boto import Config\nConfig.▮", "b.py": PYTHON})
+
+
+async def test_an_import_does_not_open_an_ignored_file_or_go_round_in_circles(tmp_path):
+    files = {
+        ".gitignore": "local.py\n",
+        "a.py": "from local import Config\nfrom b import Loop\nLoop(Config.▮",
+        "b.py": "from a import Loop\nfrom b import *\n",
+        "local.py": PYTHON,
+    }
+    assert "Compare" not in await prompt(tmp_path, files)
+
+
+async def test_a_half_typed_name_brings_the_definitions_that_it_may_become(tmp_path):
+    text = "def weigh_parcel(parcel): ...\ndef other(): ...\n" + "pass\n" * 1000 + "weigh_▮"
+    assert "def weigh_parcel(parcel)" in (found := await prompt(tmp_path, {"a.py": text}))
+    assert "other" not in found

@@ -1,0 +1,33 @@
+"""A project in a real folder, with the cursor at `▮` in one of its files."""
+
+from foretype.settings import Settings
+from foretype.suggest.completer import Completer
+from foretype.suggest.listener import Listener
+from foretype.workspace.document import Position
+from foretype.workspace.tabs import Workspace
+from tests.scripted import ScriptedEngine
+
+
+class Folder:
+    def __init__(self, root, files, **settings):
+        self.root, self.notices, self.engine = root, [], ScriptedEngine()
+        self.workspace = Workspace([root.as_uri()])
+        self.completer = Completer(self.workspace, self.engine, Settings(**settings), Listener(self.notices.append))
+        for path, text in files.items():
+            self.write(path, text.replace("▮", ""))
+            if "▮" in text:
+                *above, before = text.partition("▮")[0].split("\n")
+                self.uri, self.cursor = self.workspace.open_file(root / path), Position(len(above), len(before))
+
+    def write(self, path, text):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_bytes(text.encode())
+
+    @property
+    def place(self):
+        return self.completer.place(self.uri, self.cursor)
+
+    async def prompt(self):
+        await self.completer.catch_up(place := self.place, patience=60)
+        anchor = self.completer.explain(place)
+        return anchor.format.spelled(anchor.prompt(anchor.typed(place)))

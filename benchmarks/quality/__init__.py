@@ -1,0 +1,1 @@
+"""How often suggestions are right, and what each source of context adds."""

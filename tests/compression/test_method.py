@@ -126,6 +126,16 @@ async def test_line_endings_and_a_byte_order_mark_change_nothing(compressed, sav
     assert (other.text, other.chunks) == (clean.text, clean.chunks)
 
 
+@pytest.mark.parametrize("budget", [200, 9000])
+async def test_a_secret_reaches_neither_the_model_nor_the_output(compressed, budget):
+    engine, key = ScriptedEngine(), "AKIA" + "X" * 16
+    code = f"{SHOP}def log_in():\n    connect(\n        '{key}',\n    )\n"
+    result = await compressed({"a.py": code}, engine, query="log_in connect", budget=budget, preserve=["log_in"])
+    assert result.text.endswith("def log_in():\n    ...\n")
+    assert key not in repr((result, engine.scored))
+    assert "hold a secret" in result.notes[0]
+
+
 async def test_deep_nesting_is_no_error(compressed):
     text = "".join(f"if (a{depth}) {{\n" for depth in range(2000)) + "}\n" * 2000 + "function small() {}\n"
     assert "function small" in (await compressed({"a.js": text}, query="small", budget=100)).text

@@ -1,6 +1,7 @@
 """Gathers the texts to compress, without the files that are private."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -38,7 +39,7 @@ class Inputs:
     def add_path(self, path: Path) -> None:
         try:
             if path.is_dir():
-                self.add_folder(path, path)
+                self.add_folder(path, path, {})
             elif _is_private(path):
                 self.notes.append(f"Left out {path}: files with such names hold secrets.")
             else:
@@ -47,9 +48,10 @@ class Inputs:
         except OSError as error:
             raise CompressionError(f"Could not read {path}: {error.strerror}.") from error
 
-    def add_folder(self, folder: Path, name: Path) -> None:
+    def add_folder(self, folder: Path, name: Path, buffers: Mapping[Path, str]) -> None:
         for path in source_files(folder):
-            if not _is_private(folder / path) and (text := read_source(folder / path)):
+            file = folder / path
+            if not _is_private(file) and (text := buffers[file] if file in buffers else read_source(file)):
                 self.add_text(text, (name / path).as_posix())
 
     def add_stream(self, stream: BinaryIO, name: str) -> None:
@@ -59,8 +61,9 @@ class Inputs:
         except UnicodeDecodeError as error:
             raise CompressionError(f"{name} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
 
-    def add_text(self, text: str, name: str, language: Language | None = None) -> None:
-        if name in self.sources:
+    def add_text(self, text: str, name: str, language: Language | None = None, uri: str = "") -> None:
+        """A URI tells apart texts that have the same name."""
+        if (key := uri or name) in self.sources:
             return
         text = clean(text).replace("\r\n", "\n").replace("\r", "\n")
         self._bytes += len(text.encode())
@@ -70,7 +73,7 @@ class Inputs:
         elif _VOID.search(text):
             self.notes.append(f"Left out {name}: it has 100,000 characters of white space in a row.")
         else:
-            self.sources[name] = Source(clean(name), language or identify(self._language_id, name), text)
+            self.sources[key] = Source(clean(name), language or identify(self._language_id, name), text)
 
 
 def _is_private(path: Path) -> bool:

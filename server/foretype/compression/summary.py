@@ -15,7 +15,7 @@ _DESCRIPTION = re.compile(r"""(?is)\s*(\#(?!\w|!)|//|/\*|--|r?"{3}|r?'{3})(?!.*(
 
 
 def keep_outline(listings: Sequence[Listing], selection: Selection) -> str:
-    """Keep the files' descriptions, then signatures, and return the topic: the names that are used most."""
+    """Keep the files' descriptions, then signatures, and return the topic: the chief names, or else words."""
     room = selection.room
     uses = Counter(word for listing in listings for word in _WORD.findall("\n".join(listing.lines)))
     for listing in listings:
@@ -31,7 +31,5 @@ def keep_outline(listings: Sequence[Listing], selection: Selection) -> str:
     definitions.sort(key=prominence)
     for listing, statement in definitions:
         selection.offer(listing, statement.own_rows, "outline", leaving=room / 3)
-    names = [statement.name for _, statement in definitions if statement.name] or [
-        word for word, _ in uses.most_common()
-    ]
-    return ", ".join(list(dict.fromkeys(names))[:_TOPIC_WORDS]) or "summary"
+    names = list(dict.fromkeys(statement.name for _, statement in definitions if statement.name))
+    return ", ".join(names[:_TOPIC_WORDS] or dict(uses.most_common(_TOPIC_WORDS)))

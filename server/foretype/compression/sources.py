@@ -1,14 +1,13 @@
 """Gathers the texts to compress, without the files that are private."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from foretype.compression.request import CompressionError
 from foretype.syntax.languages import Language, identify
-from foretype.workspace.document import MAX_LINE_LENGTH, clean, is_readable
+from foretype.workspace.document import MAX_LINE_LENGTH, Document, clean, is_readable
 from foretype.workspace.files import read_source, source_files
 from foretype.workspace.paths import locate
 
@@ -39,7 +38,7 @@ class Inputs:
     def add_path(self, path: Path) -> None:
         try:
             if path.is_dir():
-                self.add_folder(path, path, {})
+                self._add_folder(path)
             elif _is_private(path):
                 self.notes.append(f"Left out {path}: files with such names hold secrets.")
             else:
@@ -48,11 +47,9 @@ class Inputs:
         except OSError as error:
             raise CompressionError(f"Could not read {path}: {error.strerror}.") from error
 
-    def add_folder(self, folder: Path, name: Path, buffers: Mapping[Path, str]) -> None:
-        for path in source_files(folder):
-            file = folder / path
-            if not _is_private(file) and (text := buffers[file] if file in buffers else read_source(file)):
-                self.add_text(text, (name / path).as_posix())
+    def add_document(self, document: Document) -> None:
+        location = document.location
+        self.add_text(document.text, location.path or "untitled", document.language, location.uri)
 
     def add_stream(self, stream: BinaryIO, name: str) -> None:
         _check_size(len(data := stream.read(MAX_INPUT_BYTES + 1)))
@@ -74,6 +71,11 @@ class Inputs:
             self.notes.append(f"Left out {name}: it has 100,000 characters of white space in a row.")
         else:
             self.sources[key] = Source(clean(name), language or identify(self._language_id, name), text)
+
+    def _add_folder(self, folder: Path) -> None:
+        for path in map(folder.joinpath, source_files(folder)):
+            if not _is_private(path) and (text := read_source(path)):
+                self.add_text(text, path.as_posix())
 
 
 def _is_private(path: Path) -> bool:

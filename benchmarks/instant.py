@@ -15,18 +15,18 @@ else:
 
     from foretype.engine.interface import Speed
     from foretype.engine.worker.__main__ import main
-    from foretype.engine.worker.reading import Reader, Turn
+    from foretype.engine.worker.reading import Cell, Reader, Turn
 
     # On Qwen's vocabulary, a model that is sure of ` total`, then of `:\n`, so that blocks are looked for too.
     TOKENS = itertools.cycle([2790, 510])
 
     def decode(reader, *_):
-        logits = np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(reader._context, -1), (reader._vocabulary_size,))
+        logits = np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(reader.context, -1), (reader._vocabulary_size,))
         logits[[2790, 510]] = 0
         logits[next(TOKENS)] = 30
 
     def measure(reader, _):
-        reader._decode(0, (0,), 0, 1, Turn())
+        reader._decode([Cell(0, 0, 0, predicts=True)], Turn())
         Reader._decode = decode
         return Speed(reading=1100, writing=120)
 

@@ -99,7 +99,9 @@ class CopilotRecipe(Rival):
     async def ask(self, buffer: Buffer) -> Suggestion | None:
         self._workspace.open(buffer.uri, "", "\n".join((*buffer.above, buffer.left)))
         place = self._workspace.place(buffer.uri, Position(len(buffer.above), len(buffer.left)), reach=300)
-        anchor = drop_anchor(self._selector.select(place, 1024), self._format, place, At.CURSOR)
+        anchor = drop_anchor(
+            self._selector.select(place, 1024, self._selector.find(place)), self._format, place, At.CURSOR
+        )
         text = await self._post("/completion", prompt=self._tokenizer.text_tokens(self._format.spelled(anchor.frozen)))
         return Suggestion(text) if text else None
 

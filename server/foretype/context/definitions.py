@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 
 from foretype.context.lookup import Lookup
@@ -26,21 +27,26 @@ class Definitions(Source):
     def __init__(self, index: Index) -> None:
         self._index, self._outlines = index, Outlines()
         self._lookup = Lookup(index, self._outlines)
+        self._latest: list[list[Defined]] = []
 
     def prepare(self, place: Place) -> Iterator[None]:
+        self._latest = []
         yield from self._index.follow_buffers(place)
         for _ in range(_ROUNDS):
-            self._outlines.wanted.clear()
-            for _ in islice(self._found(place), _MOST):
+            self._outlines.follow(place)
+            latest = []
+            for found in islice(self._found(place), _MOST):
+                latest.append(found)
                 yield
+            self._latest = latest
             if not self._outlines.wanted:
                 return
             for document in tuple(self._outlines.wanted):
-                yield from self._outlines.parse(document, place.line if document.location == place.location else None)
+                yield from self._outlines.parse(document)
 
     def excerpts(self, place: Place) -> Iterator[Excerpt]:
         near = set(WORD.findall(place.text_from(place.line - 30)))
-        return (_summary(found, place.word, near) for found in islice(self._found(place), _MOST))
+        return (_summary(found, place.word, near) for found in self._latest)
 
     def _found(self, place: Place) -> Iterator[list[Defined]]:
         """What the half-typed word may become, then what the names before it stand for."""
@@ -53,9 +59,10 @@ class Definitions(Source):
                 yield own[:_MOST_COMPLETIONS]
         imported = [name for name in module.imports if place.word and name.startswith(place.word)]
         seen: set[str] = set()
+        find = cache(partial(self._lookup.find, document=document))
         for name in islice(dict.fromkeys((*imported[:_MOST_COMPLETIONS], *mentions(place))), _MOST_NAMES):
             owner, *path = name.split(".")
-            found = _type_around(place, module) if owner in _SELF else self._lookup.find(owner, document)
+            found = _type_around(place, module) if owner in _SELF else find(owner)
             for step in path:
                 found = [each for one in found for each in (one, *one.members) if step in each.names]
             yield from self._with_bases(found, seen)

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from foretype.syntax.imports import Import
 from foretype.syntax.outline import Definition, Outline, outline, parts
 from foretype.workspace.document import Document, is_readable
+from foretype.workspace.place import Place
 
 _FILES_KEPT = 64
 _LONGEST_FILE = 20_000
-_PARTS_PER_STEP = 200
+_PARTS_PER_STEP = 50
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Defined:
 
 @dataclass
 class Module:
-    revision: int = -1
+    version: object = None
     definitions: list[Defined] = field(default_factory=list)
     names: dict[str, list[Defined]] = field(default_factory=lambda: defaultdict(list))
     imports: dict[str, list[Import]] = field(default_factory=lambda: defaultdict(list))
@@ -57,28 +58,34 @@ class Outlines:
         self._modules: dict[str, Module] = {}
         # Those that were asked for before they were ready.
         self.wanted: list[Document] = []
+        self._place: Place | None = None
+
+    def follow(self, place: Place) -> None:
+        """The line that is being typed is left out: it seldom parses, and changes with each key."""
+        self._place = place
+        self.wanted.clear()
 
     def of(self, document: Document) -> Module:
         """Empty until `parse` has been through this revision."""
         module = self._modules.get(document.location.file)
-        if module and module.revision == document.revision:
+        if module and module.version == self._version(document):
             return module
         if document not in self.wanted:
             self.wanted.append(document)
         return Module()
 
-    def parse(self, document: Document, typing_on: int | None) -> Iterator[None]:
-        """The line that is being typed is left out: it seldom parses, and changes with each key."""
-        file, grammar, module = document.location.file, document.language.grammar, Module(document.revision)
+    def parse(self, document: Document) -> Iterator[None]:
+        file, grammar, module = document.location.file, document.language.grammar, Module(self._version(document))
         known = self._modules.setdefault(file, Module()).parts
         lines = document.lines(0, len(document)) if len(document) <= _LONGEST_FILE else []
-        if typing_on is not None and typing_on < len(lines):
-            lines[typing_on] = " "
+        if (row := self._typed_row(document)) is not None and row < len(lines):
+            lines[row] = " "
         for count, rows in enumerate(parts(lines) if grammar and is_readable(*lines) else (), 1):
             assert grammar
             part = lines[rows.start : rows.stop]
-            if (key := hash(tuple(part))) not in known or not count % _PARTS_PER_STEP:
+            if is_new := (key := hash(tuple(part))) not in known:
                 known[key] = outline(grammar, part)
+            if is_new or not count % _PARTS_PER_STEP:
                 yield
             module.parts[key] = known[key]
             for definition in known[key].definitions:
@@ -89,3 +96,9 @@ class Outlines:
                 module.imports[imported.name].append(imported)
         self._modules.pop(file, None)
         self._modules = dict([*self._modules.items(), (file, module)][-_FILES_KEPT:])
+
+    def _typed_row(self, document: Document) -> int | None:
+        return self._place.line if self._place and self._place.location == document.location else None
+
+    def _version(self, document: Document) -> object:
+        return document.revision if (row := self._typed_row(document)) is None else document.revision_around(row)

@@ -1,7 +1,7 @@
 """Turns every source's excerpts into wishes: one budget among them, and no text twice."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from foretype.context.scene import Scene
@@ -17,7 +17,7 @@ _TELLING = 4
 
 
 def wishes(
-    scene: Scene, found: Mapping[str, Sequence[Excerpt]], shares: Mapping[str, float], shown: Sequence[Wish]
+    scene: Scene, found: Mapping[str, Iterable[Excerpt]], shares: Mapping[str, float], shown: Sequence[Wish]
 ) -> Iterator[Wish]:
     """The sources claim from one pool in turn, each up to its share. What they claim outranks the far lines."""
     near = [wish for wish in shown if wish.priority >= Priority.BELOW]

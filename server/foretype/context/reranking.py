@@ -1,11 +1,11 @@
 """LongCodeZip in the editor: the model that will write the suggestion says which context tells it most."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from foretype.compression.judge import Judge
 from foretype.compression.selection import Count
 from foretype.compression.shrinking import shrink
+from foretype.context.scene import Found
 from foretype.workspace.document import Document
 from foretype.workspace.excerpt import Excerpt
 from foretype.workspace.place import Place
@@ -26,9 +26,7 @@ class Reranking:
     place: Place
     budget: int
 
-    async def of(
-        self, found: Mapping[str, Sequence[Excerpt]], document: Document, first_line: int
-    ) -> dict[str, Sequence[Excerpt]]:
+    async def of(self, found: Found, document: Document, first_line: int) -> Found:
         """`first_line` is where the prompt begins in the file. What is above it competes with the windows."""
         windows, definitions = found.get("project", ()), list(found.get("definitions", ()))
         for rank, signature in enumerate(definitions):

@@ -11,6 +11,9 @@ from foretype.prompt.wishes import Section, Wish
 from foretype.workspace.excerpt import Excerpt
 from foretype.workspace.place import Place
 
+# Each source's excerpts, the best first.
+Found = dict[str, list[Excerpt]]
+
 
 @dataclass(frozen=True)
 class Scene:

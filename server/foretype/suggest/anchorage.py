@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Prefix
 
+from foretype.context.scene import Found
 from foretype.prompt.wishes import Section
 from foretype.suggest.anchor import Anchor, At, drop_anchor
 from foretype.suggest.budgets import Budgets
@@ -42,17 +43,18 @@ class Anchorage:
                 return self.remember(last, place)
             if self._is_affordable(moved := self._drop(last.selection, place), place):
                 return self.remember(moved, place)
-        affordable = (anchor for anchor in self._candidates(place) if self._is_affordable(anchor, place))
-        anchor = next(affordable, None) or self._drop(self._selector.select(place, self._budgets.first, 0), place)
+        found = self._selector.find(place, _PATIENCE)
+        affordable = (anchor for anchor in self._candidates(place, found) if self._is_affordable(anchor, place))
+        anchor = next(affordable, None) or self._drop(self._selector.select(place, self._budgets.first, found), place)
         return self.remember(anchor, place)
 
-    def for_explicit_request(self, place: Place) -> Anchor:
-        selection = self._selector.select(place, self._budgets.full)
+    def for_explicit_request(self, place: Place, found: Found) -> Anchor:
+        selection = self._selector.select(place, self._budgets.full, found)
         return self.remember(self._drop(selection, place, At.LAST_PIECE), place)
 
-    def improvement(self, place: Place) -> Anchor:
+    def improvement(self, place: Place, found: Found) -> Anchor:
         """The anchor worth reading in idle time. New context means reading it all again, so it must earn that."""
-        fresh = self._selector.select(place, self._budgets.full)
+        fresh = self._selector.select(place, self._budgets.full, found)
         for selection in self._usable(place):
             anchor, has_best = self._drop(selection, place), selection.has_best_of(fresh)
             reaches = selection.first_line <= (fresh.first_line + place.line) // 2
@@ -60,9 +62,8 @@ class Anchorage:
                 return anchor
         return self._drop(fresh, place)
 
-    def for_selection(self, selection: Selection, place: Place) -> Anchor | None:
-        """None if things have moved on since it was made."""
-        return self._drop(selection, place) if self._selector.serves(selection, place) else None
+    def full(self, place: Place, found: Found) -> Anchor:
+        return self._drop(self._selector.select(place, self._budgets.full, found), place)
 
     def remember(self, anchor: Anchor, place: Place) -> Anchor:
         """Make it the first to be tried, in place of any other from the same selection."""
@@ -70,8 +71,8 @@ class Anchorage:
         self._anchors = [(anchor, self._spelled(anchor, place)), *others][:_ANCHORS]
         return anchor
 
-    def _candidates(self, place: Place) -> Iterator[Anchor]:
-        yield self._drop(self._selector.select(place, self._budgets.full, _PATIENCE), place)
+    def _candidates(self, place: Place, found: Found) -> Iterator[Anchor]:
+        yield self.full(place, found)
         for selection in self._usable(place):
             yield self._drop(selection, place)
 

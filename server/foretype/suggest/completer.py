@@ -72,11 +72,10 @@ class Completer:
         """Look at the disk again. In a large project, the index may still lack the furthest files afterwards."""
         self._follow_disk(place, now=True)
         await self._indexer.caught_up(patience)
-        await self._selector.catch_up(place)
 
     def explain(self, place: Place) -> Anchor:
         """The prompt that an explicit request here would get."""
-        return self._anchorage.for_explicit_request(place)
+        return self._anchorage.for_explicit_request(place, self._selector.find(place))
 
     def expect(self, uri: str, *, typing: bool) -> None:
         """A request in this document is likely soon."""
@@ -97,7 +96,8 @@ class Completer:
         """For an explicit request, the likeliest first. They differ in their first lines."""
         self._next_key.stop()
         await self.catch_up(place)
-        drafter = self._drafter(self._anchorage.for_explicit_request(place), place, 0, Urgency.KEY)
+        anchor = self._anchorage.for_explicit_request(place, await self._selector.find_gently(place))
+        drafter = self._drafter(anchor, place, 0, Urgency.KEY)
         found: dict[str, Suggestion] = {}
         self._offer, forks = None, [""]
         with self._indexer.paused():

@@ -37,18 +37,19 @@ class Refresher:
     async def _refresh(self) -> None:
         while self._anchorage.is_provisional or self._situation() != self._done_for:
             self._reranking.stop()
-            await self._selector.catch_up(self._place)
-            self._reading = anchor = self._anchorage.improvement(self._place)
-            situation = self._situation()
+            situation, location = self._situation(), self._place.location
+            found = await self._selector.find_gently(self._place)
+            if self._place.location != location:
+                continue
+            self._reading = anchor = self._anchorage.improvement(self._place, found)
             await self._swap_in(anchor)
             self._reading, self._done_for = None, situation
             if self._budgets.reranks:
                 self._reranking.start(self._rerank())
 
     async def _rerank(self) -> None:
-        selection = await self._selector.rerank(self._place, self._budgets.full, Judge(self._engine, Urgency.IDLE))
-        if anchor := self._anchorage.for_selection(selection, self._place):
-            await self._swap_in(anchor)
+        found = await self._selector.rerank(self._place, self._budgets.full, Judge(self._engine, Urgency.IDLE))
+        await self._swap_in(self._anchorage.full(self._place, found))
 
     async def _swap_in(self, anchor: Anchor) -> None:
         place = None

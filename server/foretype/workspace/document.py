@@ -58,6 +58,8 @@ class Document:
         self._lines = _split(text)
         # Unique across documents, so one number stands for one text.
         self.revision = next(_revisions)
+        # The line that the latest changes were all within, and the revision before them.
+        self._typing = -1, self.revision
 
     def __len__(self) -> int:
         return len(self._lines)
@@ -79,6 +81,10 @@ class Document:
         lines = self._lines[start:stop]
         return clean("".join(lines)).replace("\r\n", "\n").replace("\r", "\n").split("\n")[: len(lines)]
 
+    def revision_around(self, row: int) -> tuple[int, int]:
+        """Stays the same while only that line changes."""
+        return self._typing if row == self._typing[0] else (row, self.revision)
+
     def replace_all(self, text: str) -> None:
         self._splice(0, len(self), _split(text))
 
@@ -95,6 +101,7 @@ class Document:
 
     def _splice(self, start: int, stop: int, lines: list[str]) -> None:
         self.history.record(self._lines, start, stop, lines)
+        self._typing = self.revision_around(start) if stop - start == len(lines) == 1 else (-1, self.revision)
         self._lines[start:stop] = lines
         self.revision = next(_revisions)
 

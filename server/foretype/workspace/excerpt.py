@@ -45,7 +45,7 @@ class Excerpt:
         return replace(self, lines=tuple(line for line in self.lines if line[0] not in rows))
 
     def is_in(self, document: Document) -> bool:
-        if document.revision == self.revision:
+        if document.revision == self.revision or not self.lines:
             return True
         if all(row < len(document) and document.line(row) == line for row, line in self.lines):
             return True

@@ -62,7 +62,7 @@ class Index:
         versions: dict[Document, object] = {tab: tab.revision for tab in workspace.neighbours(uri)}
         # What is typed on the cursor's own line need not be found.
         if here := workspace.document(uri):
-            versions[here] = id(here), len(here), place.line
+            versions[here] = here.revision_around(place.line)
         wanted = {tab.location.file: tab for tab in versions if len(tab) <= _LONGEST_BUFFER}
         self._buffers = {number: held for number, held in self._buffers.items() if self._files[number] in wanted}
         for file, tab in sorted(wanted.items(), key=lambda item: len(item[1])):

@@ -20,6 +20,7 @@ class Workspace:
         # Each notebook's cells, by URI and in order.
         self.notebooks: dict[str, list[str]] = {}
         self._tabs: OrderedDict[str, Document] = OrderedDict()
+        self._uris: dict[str, str] = {}
 
     @property
     def latest(self) -> str | None:
@@ -30,9 +31,7 @@ class Workspace:
 
     def buffer_of(self, file: str) -> Document | None:
         """By its `Location.file`, if it may be context."""
-        return next(
-            (tab for tab in self._tabs.values() if tab.location.file == file and not tab.location.foreign), None
-        )
+        return self._tabs.get(self._uris.get(file, ""))
 
     def change_folders(self, added: Iterable[str], removed: Iterable[str]) -> None:
         self.folders = (self.folders - set(removed)) | set(added)
@@ -45,6 +44,8 @@ class Workspace:
         location = locate(uri, language_id, self.folders)
         if not location.secret:
             self._tabs[uri] = Document(location, identify(language_id, location.path), text)
+            if not location.foreign:
+                self._uris[location.file] = uri
 
     def open_file(self, path: Path) -> str:
         """Open a file from the disk as an editor would, and return its URI."""
@@ -52,7 +53,8 @@ class Workspace:
         return uri
 
     def close(self, uri: str) -> None:
-        self._tabs.pop(uri, None)
+        if (tab := self._tabs.pop(uri, None)) is not None and self._uris.get(tab.location.file) == uri:
+            del self._uris[tab.location.file]
 
     def focus(self, uri: str) -> Document | None:
         if uri in self._tabs:

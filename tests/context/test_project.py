@@ -8,6 +8,19 @@ from tests.scripted import ScriptedEngine, Typist, prompt_for
 
 CURSOR = "parcel = weigh(crate)\n▮"
 FILLER = "".join(f"value_{n} = compute({n})\n" for n in range(400))
+# Made-up secrets, each with a statement that holds it.
+SECRETS = {
+    secret: statement.format(secret)
+    for secret, statement in [
+        ("ABCDEFGH23456789", "key = 'AKIA{}'"),
+        ("aB3" * 12, "key = 'ghp_{}'"),
+        ("hunter22", "url = 'postgres://app:{}@db/app'"),
+        ("correct-horse-42", "PASSWORD = '{}'"),
+        ("aB3/" * 16, "key = '''-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----'''"),
+        ("lastBit", f"key = '''-----BEGIN PRIVATE KEY-----\n{'cD4+' * 16}\n{{}}==\n-----END PRIVATE KEY-----'''"),
+        ("oneLine9", "key = '-----BEGIN RSA PRIVATE KEY-----\\n{}\\n-----END RSA PRIVATE KEY-----'"),
+    ]
+}
 
 
 def after_weighing(line):
@@ -82,20 +95,11 @@ async def test_a_project_over_the_limit_keeps_the_nearest_files_and_says_so_once
     assert "1 are left out" in notice
 
 
-@pytest.mark.parametrize(
-    "secret",
-    [
-        "key = 'AKIA" + "ABCDEFGH23456789'",
-        "key = 'ghp_" + "aB3" * 12 + "'",
-        "url = 'postgres://app:" + "hunter22@db/app'",
-        "PASSWORD = 'correct-" + "horse-42'",
-        "-----BEGIN RSA PRIVATE" + " KEY-----\n" + "aB3/" * 16 + "\nlastBit==\n-----END RSA PRIVATE" + " KEY-----",
-    ],
-)
+@pytest.mark.parametrize("secret", SECRETS)
 async def test_a_secret_in_ordinary_source_is_left_out_of_its_snippet(tmp_path, secret):
-    found = await Folder(tmp_path, {"a.py": CURSOR, "b.py": after_weighing(secret)}).prompt()
+    found = await Folder(tmp_path, {"a.py": CURSOR, "b.py": after_weighing(SECRETS[secret])}).prompt()
     assert "# parcel = weigh(crate)" in found
-    assert not any(line in found for line in secret.splitlines())
+    assert secret not in found
 
 
 @given(st.integers(0, 399), st.integers(200, 3000))

@@ -1,22 +1,13 @@
 """The `foretype.compress` command, in a real server."""
 
 import asyncio
-import sys
 
 import pytest
 
-from foretype.evaluation.connection import Connection
+from foretype.evaluation.connection import SERVER, Connection
 from tests.samples import AREAS, SHIPPING
 
 QUERY = "Looks up the rate for a parcel, by country and weight"
-SERVER = """
-import asyncio
-from foretype.lsp import compress, start, stdio
-server = start.create_server({"model": "tiny"})
-if "foretype.compress" not in server.protocol.fm.commands:
-    server.command("foretype.compress")(compress.execute)
-asyncio.run(stdio.serve_stdio(server))
-"""
 
 
 class Editor(Connection):
@@ -30,7 +21,7 @@ class Editor(Connection):
 
 @pytest.fixture
 async def editor(tiny, tmp_path):
-    async with Editor([sys.executable, "-c", SERVER]) as editor:
+    async with Editor([*SERVER, "--model", "tiny"]) as editor:
         await editor.request("initialize", {"processId": None, "rootUri": tmp_path.as_uri(), "capabilities": {}})
         editor.notify("initialized", {})
         yield editor

@@ -38,4 +38,4 @@ async def _judging(ls: Server) -> AsyncIterator["Judge"]:
 
     if not (completer := await ls.host.ready()):
         raise CompressionError(reasons.no_model(ls.status.now))
-    yield Judge(completer._engine, Urgency.IDLE)
+    yield Judge(completer.engine, Urgency.IDLE)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from foretype.lsp import configuration, inline, inquiries, menu, notebooks, sync
+from foretype.lsp import compress, configuration, inline, inquiries, menu, notebooks, sync
 from foretype.lsp.server import Server
 from foretype.lsp.stdio import serve_stdio
 from foretype.workspace.document import Encoding
@@ -38,6 +38,7 @@ def create_server(command_line: Mapping[str, object]) -> Server:
     server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, types.InlineCompletionOptions())(inline.complete)
     server.feature("foretype/explain")(inquiries.explain)
     server.feature("foretype/models")(inquiries.models)
+    server.command("foretype.compress")(compress.execute)
     return server
 
 

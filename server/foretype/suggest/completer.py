@@ -48,7 +48,7 @@ class Completer:
     def __init__(
         self, workspace: Workspace, engine: Engine, settings: Settings, listener: Listener | None = None
     ) -> None:
-        self._workspace, self._engine, self._listener = workspace, engine, listener or Listener()
+        self._workspace, self.engine, self._listener = workspace, engine, listener or Listener()
         self._index = Index(Project(workspace))
         self._indexer = Indexer(self._index, self._listener.notice)
         self._count = TokenCounter(engine.describe().vocabulary)
@@ -112,13 +112,13 @@ class Completer:
         return list(found.values())
 
     def _set_up(self, settings: Settings) -> None:
-        model = self._engine.describe()
+        model = self.engine.describe()
         selector = Selector(self._index, settings, Format(model.vocabulary, settings.format), self._count)
         budgets = Budgets.of(model, settings)
         self._settings, self._selector = settings, selector
         self._reach = most_lines(budgets.full) + _LINES_TYPED
         self._anchorage = Anchorage(selector, budgets)
-        self._refresher = Refresher(self._engine, selector, self._anchorage, budgets)
+        self._refresher = Refresher(self.engine, selector, self._anchorage, budgets)
         self._further = max(settings.confidence, _FURTHER_LINES)
         self._offer = None
 
@@ -137,7 +137,7 @@ class Completer:
         return draft
 
     def _drafter(self, anchor: Anchor, place: Place, confidence: float, urgency: Urgency) -> Drafter:
-        return Drafter(self._engine, anchor, place, confidence, self._settings.block_lines, urgency)
+        return Drafter(self.engine, anchor, place, confidence, self._settings.block_lines, urgency)
 
     def _follow_disk(self, place: Place, *, now: bool = False) -> None:
         if self._selector.reads_disk:
@@ -166,8 +166,8 @@ class Completer:
         if not self._anchorage.is_provisional and self._settings.layout != "standard":
             typed = anchor.typed(place)
             if draft and draft.text and not draft.dedents:
-                await self._engine.anticipate(anchor.prompt(typed + draft.text), self._settings.confidence)
-            await self._engine.anticipate(anchor.prompt(typed), self._settings.confidence)
+                await self.engine.anticipate(anchor.prompt(typed + draft.text), self._settings.confidence)
+            await self.engine.anticipate(anchor.prompt(typed), self._settings.confidence)
         if draft and draft.goes_on and (offer := self._offer):
             longer = await replace(offer.drafter, urgency=Urgency.NEXT_KEY).lengthened(offer.draft, self._further)
             self._offer = replace(offer, draft=replace(longer, goes_on=False))

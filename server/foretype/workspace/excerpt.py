@@ -14,6 +14,7 @@ _DRIFT = 200
 class Excerpt:
     document: Document
     revision: int
+    document_lines: int
     # With their rows, the most telling first. Rows may be left out between them.
     lines: tuple[tuple[int, str], ...]
     # For a function's signature, the rows of the whole function.
@@ -27,7 +28,7 @@ class Excerpt:
         texts = [line for _, line in taken]
         hidden = secret_rows(texts) if is_readable(*texts) else range(len(texts))
         lines = (line for index, line in enumerate(taken) if index not in hidden)
-        return cls(document, document.revision, tuple(sorted(lines, key=lambda line: ranks[line[0]])))
+        return cls(document, document.revision, len(document), tuple(sorted(lines, key=lambda line: ranks[line[0]])))
 
     @property
     def file(self) -> str:
@@ -47,8 +48,10 @@ class Excerpt:
     def is_in(self, document: Document) -> bool:
         if document.revision == self.revision or not self.lines:
             return True
-        if all(row < len(document) and document.line(row) == line for row, line in self.lines):
-            return True
+        # After edits in one place, it has moved by none of the new lines or by all of them.
+        for shift in {0, len(document) - self.document_lines}:
+            if all(0 <= row + shift < len(document) and document.line(row + shift) == line for row, line in self.lines):
+                return True
         around = iter(document.lines(max(min(self.rows) - _DRIFT, 0), max(self.rows) + _DRIFT))
         return all(line in around for _, line in sorted(self.lines))
 

@@ -46,5 +46,5 @@ def secret_rows(lines: Sequence[str]) -> set[int]:
     """The lines with a well-known shape of token, or with part of a private key."""
     rows = {row for row, line in enumerate(lines) if _SECRET_LINE.search(line) or _BASE64_LINE.match(line)}
     # A key's last line can be of any length, so it is known by its neighbours.
-    ends = {row - 1 for row in rows if row and "-----END" in lines[row]}
+    ends = {row - 1 for row in rows if row and "-----END" in lines[row] and "-----BEGIN" not in lines[row]}
     return rows | ends | {row + 1 for row in rows if row + 1 < len(lines) and _BASE64_LINE.match(lines[row])}

@@ -1,11 +1,12 @@
 /** Finding the server, the status bar and the commands, in a workspace that tries to choose the program and the model. */
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
 import { Editor } from "./editor.ts";
-import { Machine } from "./machine.ts";
+import { Machine, PROGRAM, SETTINGS } from "./machine.ts";
 import { REST, withSize } from "./samples.ts";
 import { until } from "./until.ts";
 
@@ -63,6 +64,15 @@ test("says when the server stops, and gets past one that never answers", async (
   await editor.ready();
 });
 
+test("starts the program that foretype setup names", async () => {
+  rmSync(join(machine.home, ".local/bin/foretype"));
+  await editor.command("Foretype: Restart");
+  await editor.statusIs(/error/);
+  execFileSync(PROGRAM, ["setup", "vscode", "--yes", "--file", join(machine.home, SETTINGS)]);
+  await editor.ready();
+  machine.install();
+});
+
 test("follows the user's own path, but not a relative one", async () => {
   machine.configure({ "foretype.path": "shop/foretype" });
   await editor.notification("not the full path of a program").waitFor();
@@ -117,6 +127,18 @@ test("shows the prompt", async () => {
   await editor.edit("naïve = 1\nprint(▮)\n");
   await editor.command("Foretype: Show the Prompt");
   await editor.page.locator('.monaco-editor[data-uri^="foretype:"] .view-line', { hasText: "naïve" }).first().waitFor();
+});
+
+test("copies compressed context, with unsaved text and without secrets", async () => {
+  await editor.edit("TOKEN=hunter2▮", ".env.local");
+  await editor.edit("door_width = ▮");
+  await editor.type("812");
+  await editor.command("Foretype: Copy Compressed Context");
+  await editor.pick("The open tabs");
+  await editor.answer("question", "How wide is the door?");
+  await editor.notification("copied").waitFor();
+  assert.match(await editor.clipboard(), /door_width = 812/);
+  assert.doesNotMatch(await editor.clipboard(), /hunter2/);
 });
 
 test("shows a model's failure as plain text, and recovers with another model", async () => {

@@ -11,7 +11,9 @@ import { until } from "./until.ts";
 export const ROOT = resolve(import.meta.dirname, "../..");
 // Its own launcher splits arguments at spaces, and does not pass signals on.
 const CODE_SERVER = join(ROOT, "build/code-server/share/code-server/out/node/entry.js");
-const PROGRAM = join(ROOT, ".venv/bin/foretype");
+export const PROGRAM = join(ROOT, ".venv/bin/foretype");
+// code-server counts as a remote machine, which has a file of its own for settings such as Foretype's.
+export const SETTINGS = ".local/share/code-server/Machine/settings.json";
 const MODELS = execFileSync(
   join(ROOT, ".venv/bin/python"),
   ["-c", "import platformdirs; print(platformdirs.user_cache_path('foretype'), end='')"],
@@ -43,14 +45,13 @@ export class Machine {
     writeFileSync(this.place(name), text, { mode });
   }
 
-  /** code-server counts as a remote machine, which has a file of its own for settings such as Foretype's. */
   configure(settings: object): void {
-    this.write(".local/share/code-server/Machine/settings.json", JSON.stringify(settings));
+    this.write(SETTINGS, JSON.stringify(settings));
   }
 
   /** Puts the server where `make install` does, which is not on PATH. */
-  install(name = ".local/bin/foretype"): void {
-    this.link(PROGRAM, name);
+  install(): void {
+    this.link(PROGRAM, ".local/bin/foretype");
   }
 
   async start(options: BrowserContextOptions = {}): Promise<Page> {

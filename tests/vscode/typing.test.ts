@@ -5,6 +5,7 @@ import { after, afterEach, test } from "node:test";
 import { Editor } from "./editor.ts";
 import { Machine } from "./machine.ts";
 import { BLOCK, EXAMPLES, FINISHED, HEAD, REST, withBody, withSize } from "./samples.ts";
+import { until } from "./until.ts";
 
 // Tab would go to the suggest widget whenever that happened to open first. One test opens it by hand.
 const machine = new Machine({ "editor.quickSuggestions": { other: "off" } });
@@ -93,6 +94,19 @@ test("continues the entry that is selected in the suggest widget", async () => {
   await editor.suggests(" * door.height");
   await editor.press("Tab");
   assert.equal(await editor.saved(), FINISHED);
+});
+
+test("cycles through alternatives on request", async () => {
+  await editor.edit("colours = ['red', 'green']\nfruits = [▮\n");
+  await editor.press("Alt+Backslash");
+  const first = await until(async () => (await editor.ghostText()) || undefined);
+  await editor.press("Alt+BracketRight");
+  const second = await until(async () => {
+    const text = await editor.ghostText();
+    return text !== "" && text !== first && text;
+  });
+  await editor.press("Tab");
+  assert.equal(await editor.saved(), `colours = ['red', 'green']\nfruits = [${second}\n`);
 });
 
 test("works in an untitled buffer", async () => {

@@ -14,6 +14,7 @@ const CODE_SERVER = join(ROOT, "build/code-server/share/code-server/out/node/ent
 export const PROGRAM = join(ROOT, ".venv/bin/foretype");
 // code-server counts as a remote machine, which has a file of its own for settings such as Foretype's.
 export const SETTINGS = ".local/share/code-server/Machine/settings.json";
+export const CONFIG = ".config/foretype/config.toml";
 const MODELS = execFileSync(
   join(ROOT, ".venv/bin/python"),
   ["-c", "import platformdirs; print(platformdirs.user_cache_path('foretype'), end='')"],
@@ -37,7 +38,8 @@ export class Machine {
     mkdirSync(this.project);
     this.configure({});
     this.link(MODELS, ".cache/foretype");
-    this.write(".config/foretype/config.toml", 'model = "tiny"\nthreads = 1\n');
+    // The tests are of the editor, so the model's doubts should not cut a suggestion short.
+    this.write(CONFIG, 'model = "tiny"\nthreads = 1\nconfidence = 0.05\n');
     this.write(".local/share/code-server/User/settings.json", JSON.stringify({ ...QUIET, ...editorSettings }));
   }
 

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Editor } from "./editor.ts";
-import { Machine, ROOT } from "./machine.ts";
+import { CONFIG, Machine, ROOT } from "./machine.ts";
 import { until } from "./until.ts";
 
 const machine = new Machine({
@@ -22,6 +22,7 @@ const example = (name: string) => readFileSync(join(ROOT, "examples/shop", name)
 
 try {
   machine.install();
+  machine.write(CONFIG, 'model = "tiny"\n');
   const page = await machine.start({ viewport: { width: 900, height: 370 }, deviceScaleFactor: 2 });
   const editor = new Editor(machine, page);
   await editor.ready();

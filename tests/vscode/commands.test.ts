@@ -135,6 +135,7 @@ test("copies compressed context, with unsaved text and without secrets", async (
   await editor.type("812");
   await editor.command("Foretype: Copy Compressed Context");
   await editor.pick("The open tabs");
+  await editor.pick("2,000 tokens");
   await editor.answer("question", "How wide is the door?");
   await editor.notification("copied").waitFor();
   assert.match(await editor.clipboard(), /door_width = 812/);

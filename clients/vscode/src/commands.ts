@@ -1,9 +1,10 @@
 /** The commands in the palette. */
 
-import { commands, Disposable, env, ProgressLocation, window } from "vscode";
+import { commands, Disposable, window } from "vscode";
+import { copyContext } from "./context";
 import { complain } from "./messages";
 import { showPrompt } from "./prompt";
-import { COMPRESS, MODELS } from "./protocol";
+import { MODELS } from "./protocol";
 import type { Server } from "./server";
 import * as settings from "./settings";
 
@@ -49,25 +50,4 @@ async function chooseModel(server: Server): Promise<void> {
       ? await window.showInputBox({ prompt: "The full path of a .gguf file, or owner/repo/file.gguf" })
       : choice?.label;
   if (model) await settings.write("model", model);
-}
-
-async function copyContext(server: Server): Promise<void> {
-  const scopes = [
-    { label: "The open tabs", scope: "tabs" },
-    { label: "The whole project", scope: "project" },
-  ] as const;
-  const choice = await window.showQuickPick(scopes, { title: "What to compress" });
-  const query = choice && (await window.showInputBox({ prompt: "The question or task that the context is for" }));
-  if (!choice || query === undefined) return;
-  const { text } = await window.withProgress(
-    { location: ProgressLocation.Notification, title: "Foretype: compressing", cancellable: true },
-    (_, token) =>
-      server.required.sendRequest(
-        COMPRESS,
-        { command: "foretype.compress", arguments: [{ scope: choice.scope, query }] },
-        token,
-      ),
-  );
-  await env.clipboard.writeText(text);
-  void window.showInformationMessage(`Foretype: copied ${text.length.toLocaleString("en")} characters.`);
 }

@@ -18,6 +18,12 @@ export interface Status {
   reason?: string;
 }
 
+export interface Compression {
+  scope: "tabs" | "project";
+  query: string;
+  budget: number;
+}
+
 export const STATUS = new NotificationType<Status>("foretype/status");
 export const DID_FOCUS = new NotificationType<Partial<TextDocumentPositionParams>>("textDocument/didFocus");
 export const MODELS = new RequestType0<{ name: string; description: string }[], void>("foretype/models");
@@ -25,7 +31,7 @@ export const EXPLAIN = new RequestType<TextDocumentPositionParams, { prompt: str
   "foretype/explain",
 );
 export const COMPRESS = new RequestType<
-  { command: "foretype.compress"; arguments: [{ scope: "tabs" | "project"; query?: string }] },
+  { command: "foretype.compress"; arguments: [Compression] },
   { text: string },
   void
 >("workspace/executeCommand");

@@ -24,9 +24,10 @@ def run(options: Namespace) -> None:
 
 async def _complete(options: Namespace) -> None:
     async with at_cursor(options) as (completer, place):
-        suggestion = await completer.suggest(place, explicit=True) or Suggestion("")
+        suggestion, *others = await completer.alternatives(place, 3 if options.json else 1) or [Suggestion("")]
     if options.json:
-        print(json.dumps({**vars(suggestion), "line": suggestion.line_at(place)}))
+        first, *rest = ({**vars(each), "line": each.line_at(place)} for each in (suggestion, *others))
+        print(json.dumps({**first, "alternatives": rest}))
     elif suggestion.text:
         print(suggestion.text)
     else:

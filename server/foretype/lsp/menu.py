@@ -18,7 +18,7 @@ async def complete(ls: Server, params: types.CompletionParams) -> types.Completi
         return types.CompletionList(is_incomplete=False, items=[])
     place, [suggestion] = found
     # Menus filter by the word being typed, and expect an item to replace it.
-    word = re.split(r"\W", place.before)[-1]
+    word = place.word
     suggestion = replace(suggestion, text=word + suggestion.text, erases=suggestion.erases or word)
     first, *more = suggestion.text.strip().split("\n")
     fence = "`" * max(len(run) + 1 for run in ("``", *re.findall("`+", suggestion.text)))

@@ -1,7 +1,5 @@
 """Why a request had no suggestion, in the user's words."""
 
-import re
-
 from foretype.lsp.status import Status
 from foretype.workspace.document import MAX_LINE_LENGTH, Document
 from foretype.workspace.place import Place
@@ -23,6 +21,6 @@ def no_place(document: Document | None) -> str:
 def no_text(place: Place, *, explicit: bool) -> str:
     if explicit:
         return "The model wrote nothing new that fits the text after the cursor."
-    if re.match(r"\w", place.after):
+    if place.is_inside_a_word:
         return "The cursor is inside a word, or directly before one."
     return "Low confidence: the model had nothing likely to add here."

@@ -1,7 +1,6 @@
 """The way into suggestions, for the server, the commands and the benchmarks alike."""
 
 import asyncio
-import re
 from dataclasses import replace
 
 from foretype.context.surroundings import most_lines
@@ -9,6 +8,7 @@ from foretype.engine.interface import Engine, Urgency
 from foretype.prompt.counting import TokenCounter
 from foretype.prompt.formats import Format
 from foretype.settings import Settings
+from foretype.suggest.alternatives import alternatives
 from foretype.suggest.anchor import Anchor
 from foretype.suggest.anchorage import Anchorage
 from foretype.suggest.budgets import Budgets
@@ -37,7 +37,7 @@ _AFTER_REPLY = 0.001
 # A place reaches this much further up than a new prompt does, so that the prompt lasts while lines are added.
 _LINES_TYPED = 50
 # The longest that an explicit request waits for the index.
-_INDEX_SECONDS = 0.5
+_INDEX_SECONDS = 0.1
 # One wrong line spoils a suggestion, so the lines after the first must be at least this likely.
 _FURTHER_LINES = 0.5
 
@@ -98,18 +98,10 @@ class Completer:
         await self.catch_up(place)
         anchor = self._anchorage.for_explicit_request(place, await self._selector.find_gently(place))
         drafter = self._drafter(anchor, place, 0, Urgency.KEY)
-        found: dict[str, Suggestion] = {}
-        self._offer, forks = None, [""]
         with self._indexer.paused():
-            while forks and len(found) < most:
-                if not (draft := await drafter.draft(fork := forks.pop(0))):
-                    continue
-                forks += draft.forks if most > 1 and not fork else ()
-                draft = await drafter.lengthened(draft, self._further)
-                if suggestion := fit(draft, place):
-                    self._offer = self._offer or Offer(drafter, draft)
-                    found.setdefault(suggestion.text.strip().partition("\n")[0], suggestion)
-        return list(found.values())
+            drafts = await alternatives(drafter, most, self._further)
+        self._offer = Offer(drafter, drafts[0]) if drafts else None
+        return [suggestion for draft in drafts if (suggestion := fit(draft, place))]
 
     def _set_up(self, settings: Settings) -> None:
         model = self.engine.describe()
@@ -123,7 +115,7 @@ class Completer:
         self._offer = None
 
     async def _unasked(self, place: Place, urgency: Urgency) -> Draft | None:
-        if _is_inside_a_word(place):
+        if place.is_inside_a_word:
             return None
         offer = self._offer
         if offer and self._selector.serves(offer.drafter.anchor.selection, place) and (rest := offer.remainder(place)):
@@ -157,7 +149,7 @@ class Completer:
     async def _look_ahead(self, place: Place, draft: Draft | None) -> None:
         """The engine remembers its predictions, so a request that was foreseen is answered without the model."""
         await asyncio.sleep(_AFTER_REPLY)
-        if _is_inside_a_word(place):
+        if place.is_inside_a_word:
             return
         anchor = self._anchorage.for_key(place)
         self._follow_disk(place)
@@ -173,7 +165,3 @@ class Completer:
             self._offer = replace(offer, draft=replace(longer, goes_on=False))
             if longer.text != offer.draft.text:
                 self._listener.lengthened(place.location.uri)
-
-
-def _is_inside_a_word(place: Place) -> bool:
-    return bool(re.match(r"\w", place.after))

@@ -33,6 +33,10 @@ class Place:
         """The part of a name that is typed so far."""
         return re.split(r"\W", self.before[-_LONGEST_WORD:])[-1]
 
+    @property
+    def is_inside_a_word(self) -> bool:
+        return bool(re.match(r"\w", self.after))
+
     def text_from(self, line: int) -> str:
         """From the start of that line to the cursor."""
         return "\n".join((*self.above[max(line - self.top, 0) :], self.before))

@@ -1,5 +1,11 @@
-import pytest
+import re
 
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from foretype.syntax.languages import LANGUAGES, identify
+from foretype.syntax.outline import outline
 from tests.on_disk import Folder
 
 PYTHON = (
@@ -110,3 +116,26 @@ async def test_a_half_typed_name_brings_the_definitions_that_it_may_become(tmp_p
     text = "def weigh_parcel(parcel): ...\ndef other(): ...\n" + "pass\n" * 1000 + "weigh_▮"
     assert "def weigh_parcel(parcel)" in (found := await prompt(tmp_path, {"a.py": text}))
     assert "other" not in found
+
+
+@pytest.mark.parametrize("name", sorted({language.endings.split()[0] for language in LANGUAGES if language.grammar}))
+@settings(max_examples=15)
+@given(
+    st.lists(
+        st.sampled_from(re.findall(r"\w+|\W", PYTHON + SCRIPT + GO + RUST + BRACES + "use a::{b as c,*};import é"))
+    )
+)
+def test_any_text_has_an_outline(name, pieces):
+    lines = "".join(pieces).split("\n")
+    assert all(each.rows.stop <= len(lines) for each in outline(identify("", f"a{name}").grammar, lines).definitions)
+
+
+def test_deep_nesting_is_not_followed():
+    [found] = outline(identify("javascript").grammar, ["const a = " + "{b: " * 2000 + "1" + "}" * 2000]).definitions
+    assert found.name == "a"
+
+
+async def test_an_index_file_may_pass_on_many_modules(tmp_path):
+    files = {f"lib/m{n}.ts": SCRIPT if n == 19 else "export const a = 1\n" for n in range(20)}
+    files["lib/index.ts"] = "".join(f"export * from './m{n}'\n" for n in range(20))
+    assert shows_config(await prompt(tmp_path, files | {"a.ts": "import { Config } from './lib'\nConfig.▮"}))

@@ -34,9 +34,11 @@ class Definitions(Source):
         yield from self._index.follow_buffers(place)
         for _ in range(_ROUNDS):
             self._outlines.follow(place)
-            latest = []
-            for found in islice(self._found(place), _MOST):
-                latest.append(found)
+            latest: list[list[Defined]] = []
+            for found in self._found(place):
+                latest += [found] if found else []
+                if len(latest) == _MOST:
+                    break
                 yield
             self._latest = latest
             if not self._outlines.wanted:
@@ -49,7 +51,7 @@ class Definitions(Source):
         return (_summary(found, place.word, near) for found in self._latest)
 
     def _found(self, place: Place) -> Iterator[list[Defined]]:
-        """What the half-typed word may become, then what the names before it stand for."""
+        """What the half-typed word may become, then what the names before it stand for. An empty list is a pause."""
         document = self._index.project.workspace.document(place.location.uri)
         if not document or not (module := self._outlines.of(document)).parts:
             return
@@ -66,6 +68,7 @@ class Definitions(Source):
             for step in path:
                 found = [each for one in found for each in (one, *one.members) if step in each.names]
             yield from self._with_bases(found, seen)
+            yield []
 
     def _with_bases(self, found: list[Defined], seen: set[str], generations: int = 2) -> Iterator[list[Defined]]:
         if not found or (first := found[0]).name in seen:

@@ -33,7 +33,7 @@ class Lookup:
 
     def _in_scope(self, name: str, document: Document, hops: int) -> list[Defined]:
         module = self.outlines.of(document)
-        for imported in (*module.imports.get(name, ()), *module.imports.get("*", ())) if hops else ():
+        for imported in (*module.imports.get(name, ()), *module.imports.get("*", [])[:_FILES_TRIED]) if hops else ():
             if imported.name == "*" and name in module.names:
                 break
             if found := self._imported(name, imported, document, hops - 1):
@@ -45,10 +45,14 @@ class Lookup:
         found = [defined for file in files for defined in self._in_scope(imported.original or name, file, hops)]
         if found or imported.name == "*":
             return found
-        if imported.original:
-            # It may be a module of that package.
-            joint = "::" if importer.language.name == "rust" else "" if imported.module.endswith(".") else "."
-            files = self._files(imported.module + joint + imported.original, importer)
+        if not imported.original:
+            return self._everything_in(files)
+        # It may be a module of that package, or come from one of an index file's many others.
+        joint = "::" if importer.language.name == "rust" else "" if imported.module.endswith(".") else "."
+        inner = self._files(imported.module + joint + imported.original, importer)
+        return self._by_name(imported.original, files[0]) if files and not inner else self._everything_in(inner)
+
+    def _everything_in(self, files: list[Document]) -> list[Defined]:
         return [defined for file in files for defined in self.outlines.of(file).definitions]
 
     def _files(self, module: str, importer: Document) -> list[Document]:

@@ -1,8 +1,9 @@
 """Turns every source's excerpts into wishes: one budget among them, and no text twice."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from foretype.context.scene import Scene
 from foretype.prompt.comments import commented
@@ -20,27 +21,42 @@ def wishes(
     scene: Scene, found: Mapping[str, Iterable[Excerpt]], shares: Mapping[str, float], shown: Sequence[Wish]
 ) -> Iterator[Wish]:
     """The sources claim from one pool in turn, each up to its share. What they claim outranks the far lines."""
-    near = [wish for wish in shown if wish.priority >= Priority.BELOW]
-    rows: dict[str, set[int]] = defaultdict(set, {scene.place.location.file: {row for w in near for row in w.rows}})
-    lines = {line.strip() for wish in near for line in scene.format.spelled(wish.parts).split("\n")}
+    seen = _Seen(scene, [wish for wish in shown if wish.priority >= Priority.BELOW])
     # Where all of the file fits, the rest of the budget is theirs too.
     pool = max(scene.budget * _POOL, scene.budget * 0.95 - sum(wish.tokens for wish in shown))
-    scale = pool / _POOL
+    scale, left_over = pool / _POOL, []
     for turn, (source, excerpts) in enumerate(found.items()):
         room = min(scale * shares[source], pool)
         for rank, whole in enumerate(excerpts):
-            excerpt = whole.without(rows[whole.file])
-            if all(len(line) < _TELLING or line in lines for line in _stripped(excerpt)):
-                continue
             order = -rank * len(found) - turn
-            wish = _wish(scene, source, excerpt, Priority.WEAK_SNIPPET + 1 / (2 - order), order)
-            if (fitted := _within(scene, wish, room)) is not None:
-                wish = replace(fitted, priority=wish.priority + Priority.SNIPPET - Priority.WEAK_SNIPPET)
+            dress = partial(_wish, scene, source, order=order, priority=Priority.SNIPPET + 1 / (2 - order))
+            if not (excerpt := seen.news_in(whole)):
+                continue
+            if wish := _within(room, excerpt, dress):
                 room, pool = room - wish.tokens, pool - wish.tokens
-            assert wish.excerpt
-            rows[excerpt.file].update(wish.excerpt.rows)
-            lines.update(_stripped(wish.excerpt))
-            yield wish
+                yield seen.add(wish)
+            else:
+                left_over.append((excerpt, partial(dress, priority=Priority.WEAK_SNIPPET + 1 / (2 - order))))
+    for whole, dress in left_over:
+        if excerpt := seen.news_in(whole):
+            yield seen.add(dress(excerpt))
+
+
+class _Seen:
+    def __init__(self, scene: Scene, own: Sequence[Wish]) -> None:
+        self._rows = defaultdict(set, {scene.place.location.file: {row for wish in own for row in wish.rows}})
+        self._lines = {line.strip() for wish in own for line in scene.format.spelled(wish.parts).split("\n")}
+
+    def news_in(self, excerpt: Excerpt) -> Excerpt | None:
+        """Without the rows that are shown. None if the others only repeat text from elsewhere."""
+        rest = excerpt.without(self._rows[excerpt.file])
+        return rest if any(len(line) >= _TELLING for line in _stripped(rest) - self._lines) else None
+
+    def add(self, wish: Wish) -> Wish:
+        assert wish.excerpt
+        self._rows[wish.excerpt.file].update(wish.excerpt.rows)
+        self._lines |= _stripped(wish.excerpt)
+        return wish
 
 
 def without(scene: Scene, wish: Wish, rows: Container[int]) -> Wish | None:
@@ -52,14 +68,12 @@ def without(scene: Scene, wish: Wish, rows: Container[int]) -> Wish | None:
     return _wish(scene, wish.source, rest, wish.priority, wish.position[1]) if rest.lines else None
 
 
-def _within(scene: Scene, wish: Wish, room: float) -> Wish | None:
+def _within(room: float, excerpt: Excerpt, dress: Callable[[Excerpt], Wish]) -> Wish | None:
     """Its most telling lines, if enough of them fit."""
-    while wish.tokens > room:
-        assert wish.excerpt
-        lines = wish.excerpt.lines
-        if (count := int(len(lines) * max(room, 0) / wish.tokens)) < _FEWEST_LINES:
+    while (wish := dress(excerpt)).tokens > room:
+        if (count := int(len(excerpt.lines) * room / wish.tokens)) < _FEWEST_LINES:
             return None
-        wish = _wish(scene, wish.source, replace(wish.excerpt, lines=lines[:count]), wish.priority, wish.position[1])
+        excerpt = replace(excerpt, lines=excerpt.lines[:count])
     return wish
 
 
@@ -69,10 +83,10 @@ def _wish(scene: Scene, source: str, excerpt: Excerpt, priority: float, order: i
     if source == "cells":
         same = excerpt.document.language == language
         section, parts = Section.CELL, ((excerpt.code if same else commented(excerpt.code, language)) + "\n",)
-    label = f"{path}:{min(excerpt.rows, default=0) + 1}-{max(excerpt.rows, default=0) + 1}"
+    label = f"{path}:{min(excerpt.rows) + 1}-{max(excerpt.rows) + 1}"
     # The best goes last, nearest to the cursor.
     return Wish(source, label, parts, scene.count(parts), priority, (section, order), excerpt=excerpt)
 
 
-def _stripped(excerpt: Excerpt) -> list[str]:
-    return [line.strip() for _, line in excerpt.lines]
+def _stripped(excerpt: Excerpt) -> set[str]:
+    return {line.strip() for _, line in excerpt.lines}

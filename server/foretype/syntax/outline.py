@@ -11,8 +11,8 @@ from foretype.syntax.imports import Import, imports_in, text_of
 
 _LONGEST_PART = 3000
 _LONGEST_HEADER = 12
-# Exports, decorators, namespaces and conditions wrap a definition, but never more deeply than this.
-_WRAPPERS = 5
+# Enough for the exports, decorators, namespaces and conditions around a class, and for its members.
+_DEPTH = 9
 _FIELD = re.compile(r"\s*(?:self\.|this\.|@)(#?\w+)\s*(?::[^=]+)?=(?!=)")
 _STARTS_A_PART = re.compile(r"[/@]|(?!\w+:\s*$|else|elif|except|finally|end\b)[^\W\d]")
 
@@ -47,16 +47,16 @@ def parts(lines: Sequence[str]) -> Iterator[range]:
 
 def outline(grammar: Grammar, lines: Sequence[str]) -> Outline:
     root = grammar.parse("\n".join((*lines, "")).encode())
-    return Outline(tuple(_definitions(grammar, root, lines, _WRAPPERS)), tuple(imports_in(grammar, root)))
+    return Outline(tuple(_definitions(grammar, root, lines, _DEPTH)), tuple(imports_in(grammar, root)))
 
 
-def _definitions(grammar: Grammar, parent: Node, lines: Sequence[str], wrappers: int) -> Iterator[Definition]:
-    for node in parent.named_children if wrappers else ():
+def _definitions(grammar: Grammar, parent: Node, lines: Sequence[str], depth: int) -> Iterator[Definition]:
+    for node in parent.named_children if depth else ():
         kind = grammar.kinds.get(node.type)
         # `struct point p;` only names a type.
         if kind == "type" and node.type.endswith("_specifier") and not node.child_by_field_name("body"):
             continue
-        inner = () if kind == "function" else tuple(_inside(grammar, node, lines, _WRAPPERS if kind else wrappers - 1))
+        inner = () if kind == "function" else tuple(_inside(grammar, node, lines, depth - 1))
         if not kind or not (path := re.findall(r"#?\w+", _name(node))):
             yield from inner
             continue
@@ -67,9 +67,9 @@ def _definitions(grammar: Grammar, parent: Node, lines: Sequence[str], wrappers:
         yield Definition(path[-1], _header(node, rows, inner), rows, kind == "type", inner, owner)
 
 
-def _inside(grammar: Grammar, node: Node, lines: Sequence[str], wrappers: int) -> Iterator[Definition]:
+def _inside(grammar: Grammar, node: Node, lines: Sequence[str], depth: int) -> Iterator[Definition]:
     if "function" not in node.type or node.type.endswith("declarator"):
-        yield from _definitions(grammar, node, lines, wrappers)
+        yield from _definitions(grammar, node, lines, depth)
 
 
 def _name(node: Node) -> str:

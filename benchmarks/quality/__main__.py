@@ -34,10 +34,10 @@ async def sources(options, settings):
         return {"All sources": settings} | {f"Without {name}": without(settings, name) for name in names}
 
     tables = (
-        await _compare(options, anywhere, 40, without_each("project", "tabs", "definitions")),
-        await _compare(options, before_foreign_names, 20, without_each("project", "definitions")),
-        await _compare(options, after_renames, 15, without_each("edits")),
-        await _compare(options, in_notebooks, 15, without_each("cells")),
+        await _compare(options, anywhere, 30, without_each("project", "tabs", "definitions")),
+        await _compare(options, before_foreign_names, 12, without_each("project", "definitions")),
+        await _compare(options, after_renames, 12, without_each("edits")),
+        await _compare(options, in_notebooks, 12, without_each("cells")),
     )
     return "\n\n".join(tables)
 

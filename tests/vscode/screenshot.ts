@@ -28,7 +28,7 @@ try {
   await editor.ready();
   await editor.command("View: Close Primary Side Bar");
   for (const name of ["rates.py", "shipping.py"]) await editor.edit(`▮${example(name)}`, name);
-  await editor.edit(`${example("cart.py")}\n\ndef total_weight(items):▮\n`, "cart.py");
+  await editor.edit(`${example("cart.py")}\n\ndef total_quantity(items):▮\n`, "cart.py");
   // Let the server read the place, as it does while a person thinks.
   await page.waitForTimeout(3000);
   await editor.type("\n");

@@ -91,7 +91,7 @@ async def test_the_status_follows_the_reply(start):
 @pytest.mark.parametrize("capabilities", [{}, {"experimental": {"foretypeStatus": False}}])
 async def test_other_editors_get_it_from_a_command(start, capabilities):
     client = await start(capabilities)
-    assert client.capabilities["executeCommandProvider"]["commands"] == ["foretype.status"]
+    assert client.capabilities["executeCommandProvider"]["commands"] == ["foretype.compress", "foretype.status"]
     await client.ask(0, 0, "file:///project/.env")
     await client.request("workspace/executeCommand", {"command": "foretype.status", "arguments": []})
     assert (await client.message()).startswith("Foretype: This file is excluded. Ready: smollm2")

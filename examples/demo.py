@@ -14,7 +14,11 @@ GHOST, PLAIN = ("\033[3;36m", "\033[0m") if sys.stdout.isatty() else ("«", "»"
 # A title, the text that is there when the user arrives, and the keys that they then type.
 SCENES = (
     ("A whole block", "\n\ndef total_weight(items):", ["\n    "]),
-    ("From another tab: these fields are only in shipping.py", "\n\n\ndef express_cost(parcel):\n    ", "rate = "),
+    (
+        "From another tab: these fields are only in shipping.py",
+        "\n\n\ndef express_cost(parcel):\n    rate = ",
+        "lookup_rate(",
+    ),
     ("The rest of a line, and typing through it", "\n    ", "return r"),
 )
 

@@ -12,28 +12,22 @@ from foretype.engine.interface import Engine
 from foretype.evaluation.table import table
 from foretype.settings import Settings
 
+_FEWEST_FOR_A_RATIO = 60
+
 
 def without(settings: Settings, *sources: str) -> Settings:
     return replace(settings, sources=tuple(name for name in settings.sources if name not in sources))
 
 
 async def compared(engine: Engine, cursors: Sequence[Cursor], setups: Mapping[str, Settings]) -> str:
-    """The first setup is set against each of the others."""
+    """The first setup's lead is over each of the others."""
     rows, first = [], None
     for name, settings in tqdm(setups.items(), unit="setup", disable=None):
         results = await outcomes(engine, cursors, replace(settings, block_lines=1))
         exact, reached, names = map(list, zip(*results, strict=True))
-        rows.append([name, share(exact), "", "", share(reached, names), ""])
-        if first:
-            rows[-1][2:4] = difference(first[0], exact), ratio(first[0], exact)
-            rows[-1][5] = difference(first[1], reached, names)
+        leads = (difference(first[0], exact), difference(first[1], reached, names)) if first else ("", "")
+        rows.append([name, share(exact), leads[0], share(reached, names), leads[1]])
+        if first and sum(exact) >= _FEWEST_FOR_A_RATIO:
+            rows.append([f"Ratio to {name}", ratio(first[0], exact), "", "", ""])
         first = first or (exact, reached)
-    heading = [
-        f"{len(cursors)} cursors",
-        "Rest of line right",
-        "Lead",
-        "Ratio",
-        f"Names reached, of {sum(names)}",
-        "Lead",
-    ]
-    return table([heading, *rows])
+    return table([[f"{len(cursors)} cursors", "Rest of line right", "Lead", f"Of {sum(names)} names", "Lead"], *rows])

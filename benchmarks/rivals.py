@@ -18,6 +18,7 @@ from foretype.prompt.formats import Format
 from foretype.settings import Settings
 from foretype.suggest.anchor import At, drop_anchor
 from foretype.suggest.draft import Suggestion
+from foretype.suggest.pace import Pace
 from foretype.suggest.selector import Selector
 from foretype.workspace.document import Position
 from foretype.workspace.index import Index
@@ -90,7 +91,7 @@ class CopilotRecipe(Rival):
         self._workspace, vocabulary = Workspace(["file:///project"]), self._tokenizer.vocabulary
         self._format = Format(vocabulary, "plain")
         self._selector = Selector(
-            Index(Project(self._workspace)), Settings(recipe="copilot"), self._format, TokenCounter(vocabulary)
+            Index(Project(self._workspace)), Pace(), Settings(recipe="copilot"), self._format, TokenCounter(vocabulary)
         )
         for path, text in {**hole.tabs, hole.path: ""}.items():
             self._workspace.open(uri := f"file:///project/{path}", "", text)

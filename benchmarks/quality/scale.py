@@ -20,6 +20,7 @@ from foretype.evaluation.holes import dig_holes, read_project
 from foretype.evaluation.keys import steady_keys
 from foretype.evaluation.table import table
 from foretype.suggest.indexing import Indexer
+from foretype.suggest.pace import Pace
 from foretype.workspace.document import Position
 from foretype.workspace.files import source_files
 from foretype.workspace.index import Index
@@ -67,7 +68,7 @@ def _index_alone(root: Path) -> dict[str, str]:
     index, before = Index(Project(workspace)), process.memory_info().rss
 
     async def build() -> float:
-        (indexer := Indexer(index, notices.append)).follow(f"{root}/site-packages-0/a.py")
+        (indexer := Indexer(index, Pace(), notices.append)).follow(f"{root}/site-packages-0/a.py")
         started = time.perf_counter()
         await indexer.caught_up(patience=600)
         return time.perf_counter() - started

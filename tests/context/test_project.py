@@ -118,3 +118,11 @@ def test_copilots_recipe_has_long_snippets_of_open_tabs_and_nothing_else():
     [excerpt] = typist.completer.explain(typist.place).selection.excerpts
     assert excerpt.document.location.path == "b.py"
     assert len(excerpt.lines) > 30
+
+
+def test_windows_below_the_cursor_keep_their_place_as_lines_are_typed():
+    typist = Typist("▮\n" + after_weighing("ship(parcel)"), ScriptedEngine(), sources=("project",), prompt_tokens=600)
+    for line in ["a = 1\n"] * 12 + ["parcel = weigh(crate)\n"]:
+        typist.prompt()
+        typist.type(line)
+    assert "# parcel = weigh(crate)\n# ship(parcel)\n" in typist.prompt()

@@ -20,6 +20,7 @@ from foretype.suggest.indexing import Indexer
 from foretype.suggest.listener import Listener
 from foretype.suggest.names import rest_of_name
 from foretype.suggest.offer import Offer
+from foretype.suggest.pace import Pace
 from foretype.suggest.refresher import Refresher
 from foretype.suggest.repeats import is_third_in_a_row
 from foretype.suggest.selector import Selector
@@ -50,7 +51,8 @@ class Completer:
     ) -> None:
         self._workspace, self.engine, self._listener = workspace, engine, listener or Listener()
         self._index = Index(Project(workspace))
-        self._indexer = Indexer(self._index, self._listener.notice)
+        self._pace = Pace()
+        self._indexer = Indexer(self._index, self._pace, self._listener.notice)
         self._count = TokenCounter(engine.describe().vocabulary)
         self._next_key = Errand()
         self._offer: Offer | None = None
@@ -86,7 +88,7 @@ class Completer:
         if explicit:
             return next(iter(await self.alternatives(place, 1)), None)
         self._next_key.stop()
-        with self._indexer.paused():
+        with self._pace.held():
             draft = await self._unasked(place, Urgency.KEY)
         self._next_key.start(self._look_ahead(place, draft))
         suggestion = fit(draft, place) if draft else None
@@ -98,14 +100,14 @@ class Completer:
         await self.catch_up(place)
         anchor = self._anchorage.for_explicit_request(place, await self._selector.find_gently(place))
         drafter = self._drafter(anchor, place, 0, Urgency.KEY)
-        with self._indexer.paused():
+        with self._pace.held():
             drafts = await alternatives(drafter, most, self._further)
         self._offer = Offer(drafter, drafts[0]) if drafts else None
         return [suggestion for draft in drafts if (suggestion := fit(draft, place))]
 
     def _set_up(self, settings: Settings) -> None:
         model = self.engine.describe()
-        selector = Selector(self._index, settings, Format(model.vocabulary, settings.format), self._count)
+        selector = Selector(self._index, self._pace, settings, Format(model.vocabulary, settings.format), self._count)
         budgets = Budgets.of(model, settings)
         self._settings, self._selector = settings, selector
         self._reach = most_lines(budgets.full) + _LINES_TYPED

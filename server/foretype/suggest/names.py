@@ -5,7 +5,7 @@ import re
 from foretype.workspace.document import Document
 from foretype.workspace.place import Place
 
-_REACH = 1500
+_REACH = 1000
 _SHORTEST_START = 2
 
 

@@ -1,6 +1,5 @@
 """Asks every source for its wishes."""
 
-import asyncio
 import time
 from collections.abc import Iterator
 from math import inf
@@ -13,17 +12,17 @@ from foretype.context.scene import Found, Scene
 from foretype.prompt.counting import TokenCounter
 from foretype.prompt.formats import Format
 from foretype.settings import Settings
+from foretype.suggest.pace import Pace
 from foretype.suggest.selection import Selection, select
 from foretype.workspace.index import Index
 from foretype.workspace.place import Place
 
-_SLICE_SECONDS = 0.001
-
 
 class Selector:
-    def __init__(self, index: Index, settings: Settings, format: Format, count: TokenCounter) -> None:
+    def __init__(self, index: Index, pace: Pace, settings: Settings, format: Format, count: TokenCounter) -> None:
         self.index, self.settings, self.format, self.count = index, settings, format, count
         self._sources, self._shares = recipe(index, settings)
+        self._pace = pace
         self.reads_disk = not self._sources.keys().isdisjoint(("definitions", "project"))
 
     def tabs(self, place: Place) -> frozenset[int]:
@@ -48,12 +47,7 @@ class Selector:
     async def find_gently(self, place: Place) -> Found:
         """Lets other requests through meanwhile."""
         found: Found = {}
-        pause = time.monotonic() + _SLICE_SECONDS
-        for _ in self._gather(place, found, inf):
-            if time.monotonic() > pause:
-                # With no real pause, the thread that reads the editor's messages would never get the interpreter.
-                await asyncio.sleep(0.0005)
-                pause = time.monotonic() + _SLICE_SECONDS
+        await self._pace.run(self._gather(place, found, inf))
         return found
 
     def select(self, place: Place, budget: int, found: Found) -> Selection:

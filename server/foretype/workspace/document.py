@@ -83,7 +83,7 @@ class Document:
 
     def revision_around(self, row: int) -> tuple[int, int]:
         """Stays the same while only that line changes."""
-        return self._typing if row == self._typing[0] else (row, self.revision)
+        return self._typing if row == self._typing[0] >= 0 else (row, self.revision)
 
     def replace_all(self, text: str) -> None:
         self._splice(0, len(self), _split(text))

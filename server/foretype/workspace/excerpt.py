@@ -46,8 +46,6 @@ class Excerpt:
         return replace(self, lines=tuple(line for line in self.lines if line[0] not in rows))
 
     def is_in(self, document: Document) -> bool:
-        if document.revision == self.revision or not self.lines:
-            return True
         # After edits in one place, it has moved by none of the new lines or by all of them.
         for shift in {0, len(document) - self.document_lines}:
             if all(0 <= row + shift < len(document) and document.line(row + shift) == line for row, line in self.lines):

@@ -11,16 +11,37 @@ from foretype.workspace.document import Document, is_readable
 from foretype.workspace.files import read_source
 from foretype.workspace.paths import on_disk
 from foretype.workspace.place import Place
-from foretype.workspace.postings import FILE_BITS, ROW_BITS, SHARD, Postings, Shards, file_of, find, post
+from foretype.workspace.postings import FILE_BITS, ROW_BITS, SHARD, Postings, Shards, file_of, find, post, row_of
 from foretype.workspace.project import MAX_LISTED, Project, Stamp, distance, stamp_of
 from foretype.workspace.tabs import MAX_NEIGHBOURS
 
 MAX_FILES = 50_000
 # Of eight bytes each.
-MAX_WORDS = 20_000_000
+MAX_WORDS = 30_000_000
 _LONGEST_BUFFER = 20_000
 # The first numbers are for buffers.
 _BUFFERS = MAX_NEIGHBOURS + 1
+# Lines typed in a row are in the prompt anyway, so this many need not be indexed.
+_TYPED_LINES = 20
+
+
+class _Buffer:
+    def __init__(self, document: Document, row: int) -> None:
+        self.document = document
+        self.postings: Postings = np.zeros(0, np.int64)
+        self._first_row = self._row = row
+        self._version, self._length = document.revision_around(row), len(document)
+
+    def follow(self, row: int) -> bool:
+        """False if it must be read again. Typing on down a long file only moves the lines below."""
+        if (version := self.document.revision_around(row)) == self._version:
+            return True
+        added = len(self.document) - self._length
+        if not (0 < added == row - self._row and self._first_row >= 0 and row - self._first_row <= _TYPED_LINES):
+            return False
+        self.postings = self.postings + added * (row_of(self.postings) > self._row)
+        self._version, self._length, self._row = version, len(self.document), row
+        return True
 
 
 class Index:
@@ -32,7 +53,7 @@ class Index:
         self._free = list(reversed(range(_BUFFERS, _BUFFERS + MAX_FILES)))
         self._files = [""] * (1 << FILE_BITS)
         self._families = np.zeros(1 << FILE_BITS, np.int64)
-        self._buffers: dict[int, tuple[object, Postings]] = {}
+        self._buffers: dict[int, _Buffer] = {}
         # Goes up whenever what is on the disk gives other results.
         self.revision = 0
         # For the user, if the project is too large.
@@ -59,24 +80,25 @@ class Index:
     def follow_buffers(self, place: Place) -> Iterator[None]:
         """Read this buffer and its neighbours, where they have changed. It is safe to stop after any step."""
         workspace, uri = self.project.workspace, place.location.uri
-        versions: dict[Document, object] = {tab: tab.revision for tab in workspace.neighbours(uri)}
-        # What is typed on the cursor's own line need not be found.
-        if here := workspace.document(uri):
-            versions[here] = here.revision_around(place.line)
-        wanted = {tab.location.file: tab for tab in versions if len(tab) <= _LONGEST_BUFFER}
-        self._buffers = {number: held for number, held in self._buffers.items() if self._files[number] in wanted}
-        for file, tab in sorted(wanted.items(), key=lambda item: len(item[1])):
-            if (number := self.buffer_number(file)) is not None and self._buffers[number][0] == versions[tab]:
+        tabs = [
+            tab for tab in (workspace.document(uri), *workspace.neighbours(uri)) if tab and len(tab) <= _LONGEST_BUFFER
+        ]
+        self._buffers = {number: held for number, held in self._buffers.items() if held.document in tabs}
+        for tab in sorted(tabs, key=len):
+            row = place.line if tab.location.uri == uri else -1
+            if (number := self.buffer_number(tab.location.file)) is not None and self._buffers[number].follow(row):
                 continue
-            lines, steps = tab.lines(0, len(tab)), [np.zeros(0, np.int64)]
+            held, lines = _Buffer(tab, row), tab.lines(0, len(tab))
+            steps = [held.postings]
             for postings in post(lines if is_readable(*lines) else (), 0):
                 steps.append(postings)
                 yield
-            if (number := self.buffer_number(file)) is None:
+            if (number := self.buffer_number(tab.location.file)) is None:
                 number = min(set(range(_BUFFERS + 1)) - self._buffers.keys())
             if number < _BUFFERS:
-                self._name(number, file, tab.language)
-                self._buffers[number] = versions[tab], np.sort(np.concatenate(steps) | number << ROW_BITS)
+                self._name(number, tab.location.file, tab.language)
+                held.postings = np.sort(np.concatenate(steps) | number << ROW_BITS)
+                self._buffers[number] = held
 
     def follow_disk(self, near: str) -> Iterator[None]:
         """Read the files that are new or changed, those nearest to `near` first. Run one at a time, to its end."""
@@ -136,7 +158,7 @@ class Index:
         self._files[number], self._families[number] = file, hash(language.family)
 
     def _arrays(self) -> list[Postings]:
-        return [*self._shards.arrays, *(postings for _, postings in self._buffers.values())]
+        return [*self._shards.arrays, *(held.postings for held in self._buffers.values())]
 
 
 def _too_large(indexed: int, left_out: int) -> str:

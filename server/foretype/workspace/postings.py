@@ -22,7 +22,7 @@ _DECLARED = re.compile(
     )(\w+)(?=[ ]?[({<:;\n]|[ ][=\w])""",
     re.VERBOSE,
 )
-_LINES_PER_STEP = 400
+_LINES_PER_STEP = 200
 # Small enough to sort between two keys.
 SHARD = 600_000
 
@@ -45,6 +45,10 @@ def post(lines: Sequence[str], file: int) -> Iterator[Postings]:
 
 def file_of(postings: Postings) -> Postings:
     return postings >> ROW_BITS & (1 << FILE_BITS) - 1
+
+
+def row_of(postings: Postings) -> Postings:
+    return postings & (1 << ROW_BITS) - 1
 
 
 def find(shards: Sequence[Postings], words: Sequence[str], most: int) -> Iterator[tuple[str, Postings]]:

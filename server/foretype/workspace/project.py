@@ -31,6 +31,7 @@ class Project:
         self.listed: set[str] = set()
         self._by_folder: dict[str, list[str]] = {}
         self._real_folders: list[str] = []
+        self._is_in = lru_cache(_FILES_KEPT)(lambda excerpt, document, _: excerpt.is_in(document))
         self._read = lru_cache(_FILES_KEPT)(self._read_afresh)
 
     def list_files(self) -> Iterator[None]:
@@ -60,7 +61,14 @@ class Project:
 
     def still_has(self, excerpt: Excerpt) -> bool:
         document = self.workspace.document(excerpt.document.location.uri) or self.document(excerpt.file)
-        return document is not None and excerpt.is_in(document)
+        if document is None:
+            return False
+        if document.revision == excerpt.revision:
+            return True
+        # This is asked on every key, and a key changes only its own line.
+        row = document.cursor.line if document.cursor else -1
+        near = any(row in (at, at + len(document) - excerpt.document_lines) for at in excerpt.rows)
+        return bool(self._is_in(excerpt, document, document.revision if near else document.revision_around(row)))
 
     def _read_afresh(self, file: str, _: Stamp) -> Document | None:
         path = Path(on_disk(file))

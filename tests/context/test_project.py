@@ -126,3 +126,13 @@ def test_windows_below_the_cursor_keep_their_place_as_lines_are_typed():
         typist.prompt()
         typist.type(line)
     assert "# parcel = weigh(crate)\n# ship(parcel)\n" in typist.prompt()
+
+
+@pytest.mark.parametrize(
+    "start", [b"# Auto-generated: do not edit\n", b"build\\\n!\n[z-a]\n", b"# caf\xe9\r\n", b"\xef\xbb\xbf"]
+)
+async def test_any_gitignore_that_git_takes_is_obeyed(tmp_path, start):
+    folder = Folder(tmp_path, {"a.py": CURSOR, "b.py": after_weighing("ship()"), "out/b.py": after_weighing("leak()")})
+    (tmp_path / ".gitignore").write_bytes(start + b"out/\n")
+    assert "ship()" in (found := await folder.prompt())
+    assert "leak()" not in found

@@ -38,8 +38,9 @@ def _walk(root: Path, folder: str, rules: tuple[tuple[str, GitIgnoreSpec], ...])
         entries = sorted(os.scandir(root / folder), key=lambda entry: entry.name)
     except OSError:
         return
-    if patterns := read_source(root / folder / ".gitignore"):
-        rules = ((folder, GitIgnoreSpec.from_lines(patterns.splitlines())), *rules)
+    with suppress(OSError):
+        lines = (root / folder / ".gitignore").read_text("utf-8-sig", errors="replace").splitlines()
+        rules = ((folder, GitIgnoreSpec.from_lines(filter(_is_valid, lines))), *rules)
     for entry in entries:
         path = folder + entry.name
         if entry.name.startswith(".") or entry.is_symlink():
@@ -49,6 +50,15 @@ def _walk(root: Path, folder: str, rules: tuple[tuple[str, GitIgnoreSpec], ...])
                 yield from _walk(root, f"{path}/", rules)
         elif entry.is_file() and _is_source(path) and not _is_ignored(path, rules):
             yield path
+
+
+def _is_valid(pattern: str) -> bool:
+    """git passes over a line such as `build\\`, where pathspec would give up on the whole file."""
+    try:
+        GitIgnoreSpec.from_lines([pattern])
+    except (ValueError, re.error):
+        return False
+    return True
 
 
 def _is_source(path: str) -> bool:

@@ -37,9 +37,9 @@ class Refresher:
     async def _refresh(self) -> None:
         while self._anchorage.is_provisional or self._situation() != self._done_for:
             self._reranking.stop()
-            situation, location = self._situation(), self._place.location
-            found = await self._selector.find_gently(self._place)
-            if self._place.location != location:
+            situation, place = self._situation(), self._place
+            found = await self._selector.find_gently(place)
+            if self._place.location != place.location or abs(self._place.line - place.line) > 1:
                 continue
             self._reading = anchor = self._anchorage.improvement(self._place, found)
             await self._swap_in(anchor)

@@ -16,8 +16,9 @@ PREFIX, SUFFIX = AREAS + "    naïve = cost(parcel).", " * 2\n    return '<|fim_
 async def test_tokens_equal_those_of_infill(tiny_infill, qwen_vocabulary, layout):
     model = standins.qwen("toy") if qwen_vocabulary else tiny_infill
     tokenizer = tokenizer_of(model)
-    # `/infill` has the project's and the file's names hard-coded, so ours are given the same.
-    typist = Typist("▮", ScriptedEngine(vocabulary=tokenizer.vocabulary), layout=layout)
+    # `/infill` has the project's and the file's names hard-coded, so ours are given the same. It takes the other
+    # file in one piece, as this one source does.
+    typist = Typist("▮", ScriptedEngine(vocabulary=tokenizer.vocabulary), layout=layout, sources=("tabs",))
     typist.workspace.change_folders(["file:///myproject"], [])
     typist.workspace.open("file:///myproject/shipping.py", "", SHIPPING)
     typist.uri = "file:///myproject/filename"

@@ -1,6 +1,5 @@
 """Cuts a document into overlapping snippets, and scores them by Jaccard similarity."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from zlib import crc32
@@ -10,10 +9,10 @@ from numpy.typing import NDArray
 
 from foretype.syntax.indentation import depth
 from foretype.workspace.document import Document, is_readable
+from foretype.workspace.postings import WORD
 
 # Words are hashed to this many numbers, so that a whole tab is scored by one lookup in a table.
 _HASHES = 1 << 21
-_WORD = re.compile(r"[^\W\d]\w+")
 _KEYWORDS = frozenset(
     """an and as be bool break case class const continue def do elif else end false False fn for from func function
     if import in int is it let new nil None not null of or private pub public return self static str string that
@@ -33,7 +32,7 @@ class Snippet:
 
 
 def words(text: str) -> Words:
-    distinct = set(_WORD.findall(text)) - _KEYWORDS
+    distinct = set(WORD.findall(text)) - _KEYWORDS
     return np.array([crc32(word.encode()) % _HASHES for word in distinct], np.int32)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from foretype.syntax.languages import Language
 from foretype.workspace.history import History
 from foretype.workspace.paths import Location
+from foretype.workspace.privacy import veiled
 
 # A longer line is minified code or data: it gets no suggestions and is never context.
 MAX_LINE_LENGTH = 10_000
@@ -74,7 +75,14 @@ class Document:
 
     @property
     def text(self) -> str:
-        return "".join(self._lines)
+        """With its secrets redacted."""
+        lines = [self.line(row) for row in range(len(self))]
+        shown = zip(veiled(lines), lines, self._lines, strict=True)
+        return "".join(redacted + whole[len(line) :] for redacted, line, whole in shown)
+
+    @property
+    def has_secrets(self) -> bool:
+        return self.text != "".join(self._lines)
 
     @property
     def line_ending(self) -> str:

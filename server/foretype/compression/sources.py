@@ -11,6 +11,7 @@ from foretype.syntax.languages import Language, identify
 from foretype.workspace.document import MAX_LINE_LENGTH, Document, clean, is_readable
 from foretype.workspace.exclusion import Exclusions
 from foretype.workspace.files import read_source, source_files
+from foretype.workspace.paths import Location
 
 MAX_INPUT_BYTES = 32_000_000
 # tiktoken's stack overflows on a million blank lines.
@@ -50,8 +51,21 @@ class Inputs:
             raise CompressionError(f"Could not read {path}: {error.strerror}.") from error
 
     def add_document(self, document: Document) -> None:
-        location = document.location
-        self.add_text(document.text, location.path or "untitled", document.language, location.uri)
+        """Every input comes through here, so `Document` alone decides what of a text may be shown."""
+        if (key := document.location.uri) in self.sources:
+            return
+        name = clean(document.location.path or "untitled")
+        self._bytes += document.size
+        _check_size(self._bytes)
+        text = clean(document.text).replace("\r\n", "\n").replace("\r", "\n")
+        if not is_readable(*text.split("\n")):
+            self.notes.append(f"Left out {name}: it is binary, or has a line of over {MAX_LINE_LENGTH:,} characters.")
+        elif _VOID.search(text):
+            self.notes.append(f"Left out {name}: it has 100,000 characters of white space in a row.")
+        else:
+            self.sources[key] = Source(name, document.language, text)
+            if document.has_secrets:
+                self.notes.append(f"Hid the secrets in {name}.")
 
     def add_stream(self, stream: BinaryIO, name: str) -> None:
         _check_size(len(data := stream.read(MAX_INPUT_BYTES + 1)))
@@ -60,19 +74,8 @@ class Inputs:
         except UnicodeDecodeError as error:
             raise CompressionError(f"{name} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
 
-    def add_text(self, text: str, name: str, language: Language | None = None, uri: str = "") -> None:
-        """A URI tells apart texts that have the same name."""
-        if (key := uri or name) in self.sources:
-            return
-        text = clean(text).replace("\r\n", "\n").replace("\r", "\n")
-        self._bytes += len(text.encode())
-        _check_size(self._bytes)
-        if not is_readable(*text.split("\n")):
-            self.notes.append(f"Left out {name}: it is binary, or has a line of over {MAX_LINE_LENGTH:,} characters.")
-        elif _VOID.search(text):
-            self.notes.append(f"Left out {name}: it has 100,000 characters of white space in a row.")
-        else:
-            self.sources[key] = Source(clean(name), language or identify(self._language_id, name), text)
+    def add_text(self, text: str, name: str) -> None:
+        self.add_document(Document(Location.named(name), identify(self._language_id, name), text))
 
     def _add_folder(self, folder: Path) -> None:
         exclusions = Exclusions.for_command(self._exclude, self._note, folder)

@@ -32,6 +32,11 @@ class Location:
     # A link whose target is outside the project. It can be typed in, but is no other file's context.
     foreign: bool
 
+    @classmethod
+    def named(cls, name: str) -> "Location":
+        """Of a text that a command was given, which has a name and no project."""
+        return cls(name, name, name, "", (), secret=False, foreign=False)
+
 
 def locate(uri: str, language_id: str, folder_uris: Iterable[str], notebook_uri: str = "") -> Location:
     path = _path(uri)

@@ -132,3 +132,24 @@ def test_settings_that_cannot_be_read_exclude_everything_and_say_so(tmp_path, ma
     [notice] = folder.notices
     assert ".foretype.toml" in notice
     assert notice.endswith("every file in its folder is excluded.")
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+async def test_a_language_that_is_turned_off_is_no_context(tmp_path, is_open):
+    folder = Folder(tmp_path, {"a.ts": FILES["a.py"], "b.jsx": FILES["inner/b.py"]})
+    if is_open:
+        folder.workspace.open_file(tmp_path / "b.jsx")
+    assert "ship(" in await folder.prompt()
+    folder.workspace.turn_off(["jsx"])
+    await folder.completer.suggest(folder.place, explicit=False)
+    assert "ship(" not in "".join(folder.engine.prompts[-1]) + await folder.prompt()
+    folder.workspace.turn_off(["markdown"])
+    assert "ship(" in await folder.prompt()
+
+
+async def test_an_unknown_language_is_that_of_the_documents_opened_with_its_id(tmp_path):
+    folder = Folder(tmp_path, FILES)
+    folder.workspace.open(uri := (tmp_path / "inner/b.py").as_uri(), "plaintext", FILES["inner/b.py"])
+    folder.workspace.turn_off(["plaintext"])
+    assert folder.workspace.exclusion(uri) == "Foretype is turned off for plaintext"
+    assert "ship(" not in await folder.prompt()

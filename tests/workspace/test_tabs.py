@@ -1,6 +1,6 @@
 import pytest
 
-from foretype.workspace.document import Position
+from foretype.workspace.document import Change, Position
 from foretype.workspace.paths import locate
 from foretype.workspace.tabs import Workspace
 
@@ -45,6 +45,14 @@ def test_paths_follow_a_change_of_folders():
     workspace.open("file:///p/src/a.py", "", "text")
     workspace.change_folders(["file:///p"], [])
     assert [(tab.location.path, tab.text) for tab in workspace.neighbours("")] == [("src/a.py", "text")]
+
+
+def test_recent_edits_outlast_a_change_of_folders():
+    workspace = Workspace()
+    workspace.open(uri := "file:///p/a.py", "", "one")
+    workspace.change(uri, [Change("two")])
+    workspace.change_folders(["file:///p"], [])
+    assert [edit.replaced for edit in workspace.buffer_of("/p/a.py").history.edits] == [("one",)]
 
 
 @pytest.mark.parametrize("name", [*SECRETS.split(), ".ssh/config", ".aws/credentials", ".docker/config.json"])

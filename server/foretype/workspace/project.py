@@ -54,7 +54,7 @@ class Project:
         """As it is now."""
         if buffer := self.workspace.buffer_of(file):
             return buffer
-        if file not in self.listed or self.workspace.exclusions.reason(file):
+        if file not in self.listed or self.workspace.exclusion_of_file(file):
             return None
         return self._read(file, stamp) if (stamp := stamp_of(file)) else None
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from foretype.syntax.languages import identify
 from foretype.workspace.document import Change, Document, Encoding, Position
 from foretype.workspace.exclusion import SECRET, Exclusions
-from foretype.workspace.paths import locate
+from foretype.workspace.paths import Location, locate
 from foretype.workspace.place import Place, place_in
 
 MAX_NEIGHBOURS = 20
@@ -36,6 +36,9 @@ class Workspace:
         self.notebooks: dict[str, list[str]] = {}
         self._tabs: OrderedDict[str, Document] = OrderedDict()
         self._uris: dict[str, str] = {}
+        # The language id that each document was opened with, by URI.
+        self._language_ids: dict[str, str] = {}
+        self._languages_off: set[str] = set()
         # Why each of the open documents whose text was dropped is excluded.
         self._dropped: dict[str, str] = {}
         self._review_due = 0.0
@@ -50,8 +53,19 @@ class Workspace:
 
     def exclusion(self, uri: str) -> str:
         """Why that open document is excluded, if it is."""
-        tab = self._tabs.get(uri)
-        return self._dropped.get(uri, "") if tab is None else self.exclusions.of(tab.location.aliases)
+        if (tab := self._tabs.get(uri)) is None:
+            return self._dropped.get(uri, "")
+        return self.exclusions.of(tab.location.aliases) or self._turned_off(tab.language.name, self._language_ids[uri])
+
+    def exclusion_of_file(self, file: str) -> str:
+        """Why that `Location.file` is excluded, if it is. An open one has the editor's language."""
+        if uri := self._uris.get(file):
+            return self.exclusion(uri)
+        return self.exclusions.reason(file) or self._turned_off(identify("", file).name)
+
+    def turn_off(self, language_ids: Iterable[str]) -> None:
+        """Exclude the files of these languages, in place of those that were turned off before."""
+        self._languages_off = {identify(language_id.lower()).name for language_id in language_ids}
 
     def buffer_of(self, file: str) -> Document | None:
         """By its `Location.file`, if it may be context."""
@@ -60,8 +74,9 @@ class Workspace:
     def change_folders(self, added: Iterable[str], removed: Iterable[str]) -> None:
         self.exclusions.set_projects(folders := (self.folders - set(removed)) | set(added))
         self.folders = folders
-        for uri, document in list(self._tabs.items()):
-            self.open(uri, document.language.name, document.text)
+        for uri, tab in self._tabs.items():
+            tab.location = self._locate(uri, self._language_ids[uri])
+        self._uris = {tab.location.file: uri for uri, tab in self._tabs.items() if not tab.location.foreign}
 
     def review(self) -> None:
         """Look again at the projects' own settings, for the documents that are in use."""
@@ -72,13 +87,13 @@ class Workspace:
     def open(self, uri: str, language_id: str, text: str) -> None:
         """A secret file's text is dropped here, so nothing later can leak it."""
         self.close(uri)
-        notebook = next((notebook for notebook, cells in self.notebooks.items() if uri in cells), "")
-        location = locate(uri, language_id, self.folders, notebook)
+        location = self._locate(uri, language_id)
         self.exclusions.review_above(location.aliases)
         if reason := SECRET if location.secret else _excess(len(text), len(self._tabs) + 1):
             self._dropped[uri] = reason
             return
         self._tabs[uri] = Document(location, identify(language_id, location.path), text)
+        self._language_ids[uri] = language_id.lower()
         if not location.foreign:
             self._uris[location.file] = uri
 
@@ -100,6 +115,7 @@ class Workspace:
 
     def close(self, uri: str) -> None:
         self._dropped.pop(uri, None)
+        self._language_ids.pop(uri, None)
         if (tab := self._tabs.pop(uri, None)) is not None and self._uris.get(tab.location.file) == uri:
             del self._uris[tab.location.file]
 
@@ -133,6 +149,13 @@ class Workspace:
         """Of the notebook that has this cell, the nearest first."""
         cells = next((cells[: cells.index(uri)] for cells in self.notebooks.values() if uri in cells), [])
         return list(filter(None, map(self.document, reversed(cells))))
+
+    def _locate(self, uri: str, language_id: str) -> Location:
+        notebook = next((notebook for notebook, cells in self.notebooks.items() if uri in cells), "")
+        return locate(uri, language_id, self.folders, notebook)
+
+    def _turned_off(self, *languages: str) -> str:
+        return next((f"Foretype is turned off for {name}" for name in languages if name in self._languages_off), "")
 
 
 def _excess(characters: int, documents: int) -> str:

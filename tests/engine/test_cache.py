@@ -26,6 +26,10 @@ def assert_agree(reused, cold):
     assert np.abs(reused - cold).sum() < 0.15
 
 
+def unread(engine, prompt):
+    return engine.model.sequences.unread(engine.model.tokenizer.tokens(prompt)[0])
+
+
 @pytest.mark.parametrize("infill", [False, True])
 async def test_a_key_feeds_the_model_under_eight_tokens(infill, tiny, tiny_infill):
     path = tiny_infill if infill else tiny
@@ -83,8 +87,26 @@ def test_places_are_kept_until_the_pool_is_full():
 def test_long_prompts_make_room_for_each_other():
     engine = InProcessEngine(standins.qwen("toy"))
     prompts = [(f"{number}" + CODE[:7000],) for number in range(6)]
-    first = next(engine.predict(prompt) for prompt in prompts)
-    np.testing.assert_allclose(first, InProcessEngine(standins.qwen("toy")).predict(prompts[0]), rtol=1e-2)
+    *_, last = [engine.predict(prompt) for prompt in prompts]
+    assert unread(engine, prompts[0]) > 1000 > unread(engine, prompts[-1])
+    cold, evicted = InProcessEngine(standins.qwen("toy")), (*prompts[0], "a b")
+    np.testing.assert_allclose(last, cold.predict(prompts[-1]), rtol=1e-2)
+    np.testing.assert_allclose(engine.predict(evicted), cold.predict(evicted), rtol=1e-2)
+
+
+@pytest.mark.parametrize("path", [standins.mamba, lambda: standins.qwen("toy")], ids=["recurrent", "transformer"])
+async def test_an_evicted_prompt_is_read_again_though_its_prediction_is_kept(path):
+    engine = InProcessEngine(path())
+    prompts = [(f"{number}\n{CODE[:400]}", "a") for number in range(40)]
+    for prompt in prompts:
+        await engine.warm(prompt)
+    longer = (prompts[0][0], "a b c")
+    assert unread(engine, longer) > 80
+    await engine.warm(prompts[0])
+    assert unread(engine, longer) < 8
+    before = engine.model.reader.tokens_read
+    await engine.warm(prompts[0])
+    assert engine.model.reader.tokens_read == before
 
 
 def test_work_that_is_aborted_in_mid_batch_resumes_to_the_same_result(tiny):

@@ -1,8 +1,11 @@
 """Finding, downloading and loading models, with a hub of our own on this machine."""
 
+import asyncio
 import errno
 import os
+import shutil
 import sys
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
@@ -12,7 +15,7 @@ import pytest
 from benchmarks import standins
 from foretype.engine import download, hardware
 from foretype.engine.catalogue import CATALOGUE
-from foretype.engine.interface import EngineError, EngineLost, Speed
+from foretype.engine.interface import EngineError, EngineLost, EngineResting, Speed
 from foretype.engine.opening import open_engine
 from foretype.engine.shared import launching
 from foretype.engine.shared.address import engines
@@ -71,6 +74,56 @@ async def test_a_model_is_downloaded_with_progress_and_then_needs_no_network(hub
     hub.requests.clear()
     await until(lambda: not engines())
     await load("0.5b")
+    assert hub.requests == []
+
+
+async def test_a_model_that_is_deleted_while_in_use_is_downloaded_again(hub):
+    async with open_engine(Settings(model="0.5b")) as editor:
+        CATALOGUE["0.5b"].path.unlink()
+        assert Path((await load("0.5b")).path).read_bytes() == standins.mamba().read_bytes()
+        assert isinstance(await editor.failure(), EngineResting)
+
+
+@pytest.mark.parametrize("noticed_by", ["a newcomer", "a key"])
+async def test_a_model_that_is_replaced_while_in_use_is_loaded(tiny, tmp_path, alone, noticed_by):
+    path = Path(shutil.copy(standins.qwen("toy"), tmp_path / "model.gguf"))
+    async with open_engine(Settings(model=str(path))) as editor:
+        Path(shutil.copy(tiny, tmp_path / "new.gguf")).replace(path)
+        if noticed_by == "a key":
+            with suppress(EngineResting):
+                await editor.generate(("a",), 1)
+            assert isinstance(await asyncio.wait_for(editor.failure(), 30), EngineResting)
+        assert (await load(path)).vocabulary.pre_tokenizer == "smollm"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("~nosuchuser/m.gguf", "home directory"),
+        ("m\0.gguf", "null"),
+        ("~a\0/m.gguf", "null"),
+        ("m" * 5000, "too long"),
+        ("loop.gguf", "symbolic links"),
+        ("caf\udce9.gguf", "utf-8"),
+    ],
+    ids=["user", "NUL", "NUL in user", "long", "loop", "Latin-1"],
+)
+async def test_a_name_that_cannot_be_opened_names_the_cause(name, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("loop.gguf").symlink_to("loop.gguf")
+    Path("caf\udce9.gguf").touch()
+    with pytest.raises(EngineError, match=rf"Could not open the model .*{cause}.*\. Use one of auto") as raised:
+        await load(name)
+    assert str(raised.value).isprintable()
+    assert len(str(raised.value)) < 500
+
+
+@pytest.mark.parametrize("name", ["0.5b", "owner/repo/a.gguf"])
+@pytest.mark.parametrize("block", [Path.touch, lambda path: path.symlink_to(path)], ids=["file", "loop"])
+async def test_a_cache_folder_that_cannot_be_read_is_named(hub, tmp_path, name, block):
+    block(tmp_path / "cache")
+    with pytest.raises(EngineError, match=rf"Could not open {tmp_path}/cache/.*Make the cache folder readable"):
+        await load(name)
     assert hub.requests == []
 
 

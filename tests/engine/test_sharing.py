@@ -100,6 +100,25 @@ async def test_other_settings_apply_once_nobody_uses_the_old_ones(join):
     assert len(engines()) == 1
 
 
+async def test_an_engine_whose_socket_is_deleted_makes_it_again(join, tiny):
+    first = await join()
+    [engine] = engines()
+    for _ in range(2):
+        address_of(Path(tiny)).unlink()
+        for each in (await join(), first):
+            assert (await each.generate(PROMPT, 0)).text == "load(file)"
+    assert stat.S_IMODE(address_of(Path(tiny)).stat().st_mode) == 0o600
+    await until(lambda: engines() == [engine])
+
+
+async def test_an_engine_whose_folder_is_emptied_serves_on_beside_a_new_one(join):
+    first = await join()
+    for path in log_file().parent.iterdir():
+        path.unlink()
+    for each in (await join(), first):
+        assert (await each.generate(PROMPT, 0)).text == "load(file)"
+
+
 async def test_a_hung_engine_is_replaced(join, monkeypatch):
     engine = await join()
     monkeypatch.setattr(client, "HANG_SECONDS", 1)
@@ -128,7 +147,7 @@ async def test_the_log_of_a_fault_quotes_no_prompt_and_is_bounded(join):
     engine.channel.send(Warm(99, ("a = ", -123456789)))
     assert "See " + str(log_file()) in str(await engine.failure())
     log = log_file().read_text()
-    assert "in predict" in log
+    assert "OverflowError" in log
     assert "123456789" not in log
     assert "earlier" not in log
 

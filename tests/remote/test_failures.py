@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from foretype.engine.interface import EngineError, EngineLost
+from foretype.engine.interface import EngineError, EngineLost, Passage
 from foretype.engine.remote.link import Refused
 
 LOADING = {"error": {"code": 503, "message": "Loading model", "type": "unavailable_error"}}
@@ -96,3 +96,22 @@ async def test_a_refused_request_or_a_closed_connection_spoils_nothing(server, c
     server.replies.clear()
     server.connections[0].close()
     assert (await engine.generate(("a =",), 0)).text == " b"
+
+
+@pytest.mark.parametrize("path", ["/tokenize", "/v1/completions"])
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda engine: engine.generate(("# a\n", "a ="), 0),
+        lambda engine: engine.anticipate(("# a\n", "a ="), 0),
+        lambda engine: engine.score([Passage("a", "b")]),
+    ],
+    ids=["generate", "anticipate", "score"],
+)
+async def test_every_refused_request_raises_the_servers_complaint_without_the_key(server, connect, ask, path):
+    engine = await connect(api_key=(key := "open\\sesame"))
+    for complaint in (f"No logprobs for {key}", [{"msg": "No logprobs", "input": key}]):
+        server.replies[path] = 400, "", {"detail": complaint}
+        with pytest.raises(EngineError, match=r"answered 400: .*No logprobs") as raised:
+            await ask(engine)
+        assert "sesame" not in str(raised.value)

@@ -1,6 +1,8 @@
 """What a model's name stands for."""
 
 import re
+import stat
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +43,10 @@ CATALOGUE = {
     },
 }
 _HUB_FILE = re.compile(r"(\w[\w.-]*/\w[\w.-]*)/((?:\w[\w.-]*/)*\w[\w.+-]*\.gguf)")
+_CHOICES = (
+    f"Use one of auto, {', '.join(CATALOGUE)}, "
+    "the path of a .gguf file, owner/repo/file.gguf on huggingface.co, or a server's http(s):// URL."
+)
 
 
 def default_name(*, on_gpu: bool) -> str:
@@ -48,18 +54,36 @@ def default_name(*, on_gpu: bool) -> str:
 
 
 def look_up(name: str) -> HubModel | Path:
-    if name.lower() in CATALOGUE:
-        return CATALOGUE[name.lower()]
-    path = Path(name).expanduser()
-    if path.is_file():
-        return path.absolute()
+    try:
+        model = CATALOGUE.get(name.lower()) or _file_or_hub_model(name)
+    # RuntimeError is for an unknown `~user`, and ValueError for a NUL or a name that is not Unicode.
+    except (OSError, RuntimeError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else str(error).rstrip(".")
+        raise EngineError(f"Could not open the model {name[:200]!r}: {cause}. {_CHOICES}") from error
+    if isinstance(model, HubModel):
+        try:
+            model.path.open("rb").close()
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise EngineError(
+                f"Could not open {model.path}: {error.strerror}. "
+                "Make the cache folder readable, or set model to the path of a .gguf file."
+            ) from error
+    return model
+
+
+def _file_or_hub_model(name: str) -> HubModel | Path:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        if stat.S_ISREG((path := Path(name).expanduser().absolute()).stat().st_mode):
+            path.open("rb").close()
+            # The path must reach the engine as UTF-8.
+            str(path).encode()
+            return path
     # A name that begins with a folder that is here is a mistyped path, and is not sent to the hub.
-    if (match := _HUB_FILE.fullmatch(name)) and not Path(path.parts[0]).is_dir():
+    if (match := _HUB_FILE.fullmatch(name)) and not Path(name.partition("/")[0]).is_dir():
         return HubModel(match[1], match[2])
-    raise EngineError(
-        f"There is no model or file named {name}. Use one of auto, {', '.join(CATALOGUE)}, "
-        "the path of a .gguf file, owner/repo/file.gguf on huggingface.co, or a server's http(s):// URL."
-    )
+    raise EngineError(f"There is no model or file named {name}. {_CHOICES}")
 
 
 def smaller_model(most_bytes: float) -> str | None:

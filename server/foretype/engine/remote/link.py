@@ -1,6 +1,7 @@
 """HTTP to one server and nowhere else. Its failures become ours here, without the user's secrets."""
 
 import asyncio
+import json
 import ssl
 from base64 import b64encode
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -138,7 +139,9 @@ class Link:
 
     def _redacted(self, text: str) -> str:
         for secret in self._secrets:
-            text = text.replace(secret, "…")
+            # Inside a structured complaint, quotes and backslashes are escaped.
+            for spelling in (json.dumps(secret)[1:-1], repr(secret)[1:-1], secret):
+                text = text.replace(spelling, "…")
         return text
 
 

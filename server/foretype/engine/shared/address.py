@@ -3,6 +3,7 @@
 import hashlib
 import sys
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from foretype.engine.interface import EngineError
-from foretype.engine.shared import messages
+from foretype.engine.shared import channel, messages
 
 if TYPE_CHECKING:
     from psutil import Process
@@ -54,8 +55,18 @@ def engines(address: Path | None = None) -> list["Process"]:
 
 
 def kill(address: Path) -> None:
+    _each_engine(address, lambda process: process.kill())
+
+
+def ask_to_listen(address: Path) -> None:
+    # A named pipe cannot be deleted.
+    if sys.platform != "win32":
+        _each_engine(address, lambda process: process.send_signal(channel.LISTEN_AGAIN))
+
+
+def _each_engine(address: Path, act: Callable[["Process"], None]) -> None:
     import psutil
 
     for process in engines(address):
         with suppress(psutil.NoSuchProcess):
-            process.kill()
+            act(process)

@@ -1,6 +1,7 @@
 """Messages between processes of one user: MessagePack behind its length, on a Unix socket or a named pipe."""
 
 import asyncio
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -67,10 +68,14 @@ if sys.platform == "win32":
             return False
 
 else:
+    # Asks an engine to make its deleted socket again. A process that is still starting ignores this signal.
+    LISTEN_AGAIN = signal.SIGURG
 
     async def listen(address: Path, greet: Callable[[], Channel[Any]]) -> object:
-        server = await asyncio.get_running_loop().create_unix_server(greet, address)
+        loop = asyncio.get_running_loop()
+        server = await loop.create_unix_server(greet, address)
         address.chmod(0o600)
+        loop.add_signal_handler(LISTEN_AGAIN, lambda: address.exists() or loop.create_task(listen(address, greet)))
         return server
 
     async def dial(address: Path, channel: Channel[Any]) -> None:

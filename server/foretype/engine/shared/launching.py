@@ -8,7 +8,7 @@ from pathlib import Path
 
 from foretype.engine.catalogue import default_name
 from foretype.engine.interface import EngineLost
-from foretype.engine.shared.address import log_file
+from foretype.engine.shared.address import ask_to_listen, log_file
 from foretype.settings import Settings
 
 # -P keeps the working directory, which may be the user's project, off the module path.
@@ -50,6 +50,8 @@ def launch(address: Path) -> None:
         process.wait()
     if not started:
         raise EngineLost(f"The engine could not start. {log} may say why.")
+    if started.strip() == b"Taken":
+        ask_to_listen(address)
 
 
 def model_name(settings: Settings) -> str:

@@ -29,6 +29,9 @@ class Labour(Thread):
         """Grows for as long as work goes on."""
         return self._turns + (self._model.tokens_read if self._model else 0)
 
+    def is_outdated(self, *, if_missing: bool) -> bool:
+        return bool(self._model and self._model.is_outdated(if_missing=if_missing))
+
     def run(self) -> None:
         try:
             # Imported here, llama.cpp does not keep the first client from joining.

@@ -1,6 +1,7 @@
 """A loaded model: from its name to the lines that it writes."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -27,6 +28,7 @@ _SLOWEST_WRITING = 10
 class Model:
     def __init__(self, load: Load, report: Callable[[Progress], None]) -> None:
         path = _file(load, report)
+        self._path, self._loaded_version = path, _version(path)
         report(Progress(f"Loading {path.name}"))
         opened = open_model(path, load)
         self.tokenizer = Tokenizer(opened.model)
@@ -43,6 +45,11 @@ class Model:
     @property
     def tokens_read(self) -> int:
         return self.reader.tokens_read + self.scorer.reader.tokens_read
+
+    def is_outdated(self, *, if_missing: bool) -> bool:
+        """Whether the model's path now leads to other contents than were loaded."""
+        version = _version(self._path)
+        return version != self._loaded_version if version else if_missing
 
     def generate(self, prompt: Prompt, confidence: float, turn: Turn, most_unread: int | None = None) -> Line:
         settled, taken_back = self.tokenizer.tokens(prompt)
@@ -65,7 +72,7 @@ class Model:
     def warm(self, prompt: Prompt, turn: Turn) -> None:
         settled, _ = self.tokenizer.tokens(prompt)
         if len(settled) <= self.description.window:
-            self.sequences.predict(settled, len(settled), turn)
+            self.sequences.warm(settled, turn)
 
 
 def _file(load: Load, report: Callable[[Progress], None]) -> Path:
@@ -78,6 +85,13 @@ def _file(load: Load, report: Callable[[Progress], None]) -> Path:
 
         download(model, report)
     return model.path
+
+
+def _version(path: Path) -> tuple[int, int, int] | None:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return None
 
 
 def _device(opened: Opened) -> str:

@@ -43,19 +43,19 @@ class Sequences:
         While a word is typed the settled tokens stay the same, so most keys find their prediction here.
         """
         if (key := _packed(tokens)) not in self._predictions:
-            sequence = self._sequence_for(key, settled)
-            sequence.client = turn.client
-            while sequence.tokens != key:
-                try:
-                    for length in self._reader.read(sequence.id, tokens, len(sequence.tokens), turn):
-                        sequence.tokens = key[:length]
-                except OutOfCells:
-                    self._clear(next(other for other in self._pool if other.tokens and other is not sequence))
-            self._predictions[key] = self._reader.probabilities()
-            if len(self._predictions) > _PREDICTIONS_KEPT:
-                self._predictions.popitem(last=False)
+            self._read(tokens, key, settled, turn)
         self._predictions.move_to_end(key)
         return self._predictions[key]
+
+    def warm(self, tokens: Tokens, turn: Turn) -> None:
+        """Have a sequence hold the tokens. A prediction is no sign of that, since it can outlast its cells."""
+        key = _packed(tokens)
+        for sequence in self._pool:
+            if sequence.tokens == key or (self._rolls_back and sequence.tokens.startswith(key)):
+                self._use(sequence).client = turn.client
+                self.predict(tokens, len(tokens), turn)
+                return
+        self._read(tokens, key, len(tokens), turn)
 
     def unread(self, tokens: Tokens) -> int:
         packed = _packed(tokens)
@@ -67,6 +67,20 @@ class Sequences:
                 self._clear(sequence)
         self._pool.sort(key=lambda sequence: bool(sequence.tokens))
         self._predictions.clear()
+
+    def _read(self, tokens: Tokens, key: str, settled: int, turn: Turn) -> None:
+        sequence = self._sequence_for(key, settled)
+        sequence.client = turn.client
+        while sequence.tokens != key:
+            try:
+                for length in self._reader.read(sequence.id, tokens, len(sequence.tokens), turn):
+                    sequence.tokens = key[:length]
+            except OutOfCells:
+                self._clear(next(other for other in self._pool if other.tokens and other is not sequence))
+        self._predictions[key] = self._reader.probabilities()
+        self._predictions.move_to_end(key)
+        if len(self._predictions) > _PREDICTIONS_KEPT:
+            self._predictions.popitem(last=False)
 
     def _sequence_for(self, tokens: str, settled: int) -> _Sequence:
         """A sequence that holds as much of the start of `tokens` as any does, and nothing else."""
@@ -82,7 +96,7 @@ class Sequences:
             if sequence.tokens and max(len(sequence.tokens), len(tokens)) - shared[sequence] <= _GUESS_TOKENS
         ]
         spare = guesses if len(guesses) >= _GUESSES_PER_PLACE else self._pool
-        sequence = next(sequence for sequence in spare if sequence is not source)
+        sequence = next(sequence for sequence in spare if sequence is not source or not length)
         self._clear(sequence)
         if length:
             llama.llama_memory_seq_cp(self._memory, self._use(source).id, sequence.id, 0, length)

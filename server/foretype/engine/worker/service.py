@@ -38,6 +38,9 @@ class Service:
             if self._labour and self._waiting():
                 await self._reassure(self._labour)
                 continue
+            # A deleted file still serves those who have it loaded. Only a newcomer has it downloaded again.
+            if self._labour and self._labour.is_outdated(if_missing=False):
+                self._end(m.Resting())
             try:
                 await asyncio.wait_for(self._stirred.wait(), self._patience())
             except TimeoutError:
@@ -76,7 +79,9 @@ class Service:
             post = asyncio.get_running_loop().call_soon_threadsafe
             self._labour = Labour(join.load, self._jobs, lambda reply, to: post(self._report, reply, to))
             self._labour.start()
-        elif all(each.load.differences(self._labour.load) for each in self._joins.values()):
+        elif self._labour.is_outdated(if_missing=True) or all(
+            each.load.differences(self._labour.load) for each in self._joins.values()
+        ):
             self._end(m.Resting())
         self._channels[client].send(self._state)
 

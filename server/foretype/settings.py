@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -28,6 +28,8 @@ FormatName = Literal[
     "seed",
 ]
 SourceName = Literal["cells", "edits", "definitions", "project", "tabs"]
+# Settings by name, and where they came from.
+Source = tuple[Mapping[str, object], str]
 # Settings that are never shown, and that editors are not asked to keep.
 SECRETS = ("api_key", "login")
 _URL = re.compile(r"(?P<scheme>\w+://)(?:(?P<login>[^/?#]*)@)?(?P<rest>.*)", re.DOTALL)
@@ -136,15 +138,30 @@ def config_file() -> Path:
     return platformdirs.user_config_path("foretype", appauthor=False, roaming=True) / "config.toml"
 
 
-def user_settings(command_line: Mapping[str, object]) -> Settings:
-    """The defaults, then `config.toml`, then the environment, then the command line."""
-    settings = Settings()
-    if (path := config_file()).exists():
-        try:
-            settings = settings.overridden(tomllib.loads(path.read_text("utf-8-sig")), str(path))
-        except (OSError, ValueError) as error:
-            raise SettingsError(f"Could not read {path} as UTF-8 TOML: {error}.") from error
+def user_sources(command_line: Mapping[str, object]) -> list[Source]:
+    """`config.toml`, then the environment, then the command line."""
+    path = config_file()
+    try:
+        sources: list[Source] = [(tomllib.loads(path.read_text("utf-8-sig")), str(path))]
+    except (FileNotFoundError, NotADirectoryError):
+        sources = []
+    except OSError as error:
+        raise SettingsError(f"Could not read {path}: {error.strerror}. Check it and its folder.") from error
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(f"Could not read {path} as UTF-8 TOML: {error}.") from error
     for name, variable in (("model", "FORETYPE_MODEL"), ("api_key", "FORETYPE_API_KEY")):
         if value := os.environ.get(variable):
-            settings = settings.overridden({name: value}, variable)
-    return settings.overridden(command_line, "the command line")
+            sources.append(({name: value}, variable))
+    return [*sources, (command_line, "the command line")]
+
+
+def merged(sources: Iterable[Source]) -> Settings:
+    """The defaults, overridden by each source in turn."""
+    settings = Settings()
+    for values, source in sources:
+        settings = settings.overridden(values, source)
+    return settings
+
+
+def user_settings(command_line: Mapping[str, object]) -> Settings:
+    return merged(user_sources(command_line))

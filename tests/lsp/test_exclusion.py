@@ -49,5 +49,7 @@ def test_settings_that_emacs_takes_from_a_project_can_only_restrict(server, conf
     begin(server, clientInfo={"name": "Eglot"})
     assert compressed(server, exclude=["b.py"]) == "c"
     assert compressed(server, exclude=["!a.py"], enabled=True, model="http://models.invalid") == "bc"
-    [told] = server.told
-    assert "Ignored 'exclude', 'enabled', 'model' in eglot-workspace-configuration" in told
+    assert compressed(server, exclude=["!a.py", "c.py"]) == "b"
+    names, patterns = server.told
+    assert "Ignored 'enabled', 'model' in eglot-workspace-configuration" in names
+    assert "Ignored the patterns with `!`" in patterns

@@ -91,9 +91,13 @@ async def test_once_the_work_is_done_neither_process_runs_at_all(start):
     def spent():
         return [process.cpu_times()[:2] for process in processes]
 
-    before = None
-    while before != (before := spent()):
+    readings = [spent()]
+    # The first readings may still see the work that follows a request.
+    while len(readings) < 10 and readings[-2:] != [readings[-1]] * 2:
         await asyncio.sleep(3)
+        readings.append(spent())
+    assert readings[-2] == readings[-1]
+    assert engines() == processes[1:] != []
 
 
 async def test_joining_the_engine_again_and_again_takes_no_more_memory(start):

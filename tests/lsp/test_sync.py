@@ -4,9 +4,13 @@ import io
 import json
 
 import pytest
+from lsprotocol import types
 from pygls.io_ import StdoutWriter
 
+from foretype.lsp import host
+from foretype.lsp.demand import UNASKED_EDITS
 from foretype.lsp.start import create_server
+from foretype.settings import Settings
 
 
 @pytest.fixture
@@ -49,3 +53,56 @@ def test_changes_apply_in_order_and_leave_nothing_behind(server):
     send(server, "textDocument/didChange", {"textDocument": document, "contentChanges": changes})
     assert server.tabs.neighbours("")[0].text == "the whole"
     assert len(server.protocol._request_futures) == futures
+
+
+class Expecting(list):
+    """Stands in for a completer, and keeps whether each hint to work ahead came from typing."""
+
+    def __bool__(self):
+        return True
+
+    def expect(self, uri, *, typing):
+        self.append(typing)
+
+    def place(self, *_):
+        return None
+
+
+def work_ahead(server, edits=1, uri="file:///one/d.py", language="python"):
+    """The hints that opening a file and typing in it give."""
+    server.host.completer = hints = Expecting()
+    document = {"uri": uri, "languageId": language, "version": 0, "text": ""}
+    send(server, "textDocument/didOpen", {"textDocument": document})
+    for _ in range(edits):
+        send(server, "textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": "x"}]})
+    return hints
+
+
+@pytest.mark.parametrize(
+    ("preferences", "hints"),
+    [
+        ({"automatic": True}, [False, True]),
+        ({"automatic": False}, []),
+        ({"automatic": True, "languagesOff": ["python"]}, []),
+        ({"automatic": True, "languagesOff": ["go"]}, [False, True]),
+    ],
+)
+def test_works_ahead_only_where_the_editor_says_that_it_will_ask(server, preferences, hints):
+    send(server, "foretype/preferences", preferences)
+    assert work_ahead(server) == hints
+
+
+async def test_for_any_other_editor_it_works_ahead_while_automatic_requests_come(server):
+    assert work_ahead(server) == [False]
+    assert work_ahead(server) == []
+    await server.suggest("file:///one/d.py", types.Position(0, 0), explicit=False, ghost=True)
+    assert work_ahead(server, uri="file:///one/e.go", language="go") == [False]
+    assert work_ahead(server, edits=100) == [False] + [True] * UNASKED_EDITS
+
+
+async def test_an_unexpected_failure_in_loading_ends_in_an_error(server, monkeypatch):
+    monkeypatch.setattr(host, "open_engine", lambda *_: 1 / 0)
+    server.host.configure(Settings())
+    assert await server.host.ready() is None
+    assert server.status.now.state == "error"
+    assert "division by zero" in server.status.now.message

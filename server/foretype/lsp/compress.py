@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from foretype.compression.request import CompressionError, Request
 from foretype.engine.interface import EngineError, Urgency
-from foretype.lsp import reasons
 from foretype.lsp.admission import failure
 from foretype.lsp.server import Server
 from foretype.suggest.pace import Pace
@@ -38,6 +37,7 @@ async def _inputs(ls: Server, scope: str) -> "Inputs":
     from foretype.workspace.project import Project
 
     await ls.configured.wait()
+    ls.recheck_settings()
     if not ls.has_settings:
         raise CompressionError(ls.status.now.message)
     ls.tabs.review()
@@ -52,5 +52,5 @@ async def _judging(ls: Server) -> AsyncIterator["Judge"]:
     from foretype.compression.judge import Judge
 
     if not (completer := await ls.host.ready()):
-        raise CompressionError(reasons.no_model(ls.status.now))
+        raise CompressionError(ls.status.now.why_no_model())
     yield Judge(completer.engine, Urgency.IDLE)

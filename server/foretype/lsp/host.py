@@ -11,6 +11,8 @@ from pygls.lsp.server import LanguageServer
 
 from foretype.engine.interface import Engine, EngineError, EngineLost, EngineResting, Progress
 from foretype.engine.opening import is_same_engine, open_engine
+from foretype.lsp.demand import Demand
+from foretype.lsp.log import log
 from foretype.lsp.reporting import ProgressBar, tell
 from foretype.lsp.retries import Retries
 from foretype.lsp.status import Status, StatusFeed
@@ -24,20 +26,21 @@ if TYPE_CHECKING:
 
 
 class ModelHost:
-    def __init__(self, server: LanguageServer, tabs: Workspace, status: StatusFeed) -> None:
+    def __init__(self, server: LanguageServer, tabs: Workspace, status: StatusFeed, demand: Demand) -> None:
         self.completer: Completer | None = None
-        self._server, self._tabs, self._status = server, tabs, status
-        self._settings: Settings | None = None
+        self._server, self._tabs, self._status, self._demand = server, tabs, status, demand
+        self.settings: Settings | None = None
         self._running: asyncio.Task[None] | None = None
         self._settled = asyncio.Event()
         self._told: set[str] = set()
+        self._has_complained = False
         self._retries = Retries(self._restart)
         # It outlasts an engine.
         self._indexer: Indexer | None = None
 
     def configure(self, settings: Settings) -> None:
         """Loads another model only if the change calls for one."""
-        before, self._settings = self._settings, settings
+        before, self.settings = self.settings, settings
         if before == settings:
             return
         running = self._running and not self._running.done()
@@ -50,17 +53,28 @@ class ModelHost:
             if self.completer:
                 self.completer.configure(settings)
         except SettingsError:
-            self._settings = before
+            self.settings = before
             raise
 
     def expect(self, uri: str, *, typing: bool = False) -> None:
-        if completer := self.at_once():
+        """Work ahead in this document, if the editor is likely to ask."""
+        if (document := self._tabs.document(uri)) is None:
+            return
+        will_ask = self._demand.after_edit if typing else self._demand.after_focus
+        if will_ask(document.language.name) and (completer := self.at_once()):
             completer.expect(uri, typing=typing)
 
-    def refuse(self, error: SettingsError) -> None:
-        self._tell_once(str(error), types.MessageType.Error)
-        if not self._settings:
-            self._settle(Status("error", str(error)))
+    def give_up(self, reason: str) -> None:
+        """There are no settings to load a model with."""
+        self._settle(Status("error", reason))
+
+    def complain(self, message: str) -> None:
+        """A request has failed. The words may differ with each key, so only an engine's first failure pops up."""
+        if self.completer:
+            self._status.request_error = message
+            if not self._has_complained:
+                self._has_complained = True
+                tell(self._server, message)
 
     def at_once(self) -> "Completer | None":
         """If the model is resting or was lost, the user's work is the reason to open it again."""
@@ -79,11 +93,11 @@ class ModelHost:
             self._running.cancel()
         self._retries.cancel()
         self._retire()
-        self._running = None
-        if self._settings and self._settings.enabled:
+        self._running, self._has_complained = None, False
+        if self.settings and self.settings.enabled:
             self._settled.clear()
-            self._status.show(Status(model=self._settings.model))
-            self._running = asyncio.create_task(self._run(self._settings))
+            self._status.show(Status(model=self.settings.model))
+            self._running = asyncio.create_task(self._run(self.settings))
         else:
             self._indexer = None
             self._settle(Status("off", "Suggestions are turned off."))
@@ -99,7 +113,7 @@ class ModelHost:
             async with open_engine(settings, report) as engine:
                 self.completer = await asyncio.to_thread(self._new_completer, engine)
                 # They may have changed during a download.
-                self.completer.configure(self._settings or settings)
+                self.completer.configure(self.settings or settings)
                 if latest := self._tabs.latest:
                     self.expect(latest)
                 bar.end()
@@ -112,10 +126,15 @@ class ModelHost:
         except EngineResting as rest:
             self._retire()
             self._retries.rested()
-            self._settle(replace(self._status.now, message=str(rest)))
+            self._settle(replace(self._status.of_model, message=str(rest)))
         except (EngineError, SettingsError) as error:
             self._retire()
             self._settle(Status("error", self._fail(error), settings.model))
+        except Exception as error:
+            log.exception("Loading the model failed.")
+            self._retire()
+            message = f"Could not load {settings.model}: {error!r}. Check the settings, or run `foretype doctor`."
+            self._settle(Status("error", self._fail(EngineError(message)), settings.model))
         finally:
             bar.end()
 
@@ -125,7 +144,7 @@ class ModelHost:
         if isinstance(error, EngineLost) or self._retries.has_worked:
             self._retries.failed()
             message += " Foretype will try again."
-        if self._retries.failures <= 1:
+        if self._retries.failures <= 1 and str(error) != self._status.request_error:
             tell(self._server, message)
         return message
 

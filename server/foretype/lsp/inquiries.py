@@ -13,8 +13,9 @@ from foretype.workspace.document import Position
 
 async def explain(ls: Server, params: types.TextDocumentPositionParams) -> dict[str, str]:
     uri = params.text_document.uri
+    ls.recheck_settings()
     if not (completer := await ls.host.ready()):
-        raise failure(reasons.no_model(ls.status.now))
+        raise failure(ls.status.now.why_no_model())
     ls.tabs.review()
     if not (place := completer.place(uri, at := Position(params.position.line, params.position.character))):
         raise failure(reasons.no_place(ls.tabs, uri, at))

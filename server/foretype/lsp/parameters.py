@@ -18,9 +18,19 @@ class DidFocusParams:
     position: types.Position | None = None
 
 
+@attrs.define
+class Preferences:
+    """The lists come from users' own settings. A slip in one must not lose the rest, so they are read leniently."""
+
+    automatic: bool | None = None
+    languages_off: Any = None
+    project_exclude: Any = None
+
+
 _OUR_TYPES: dict[str, type | None] = {
     types.INITIALIZED: None,
     "textDocument/didFocus": DidFocusParams,
+    "foretype/preferences": Preferences,
     "foretype/explain": types.TextDocumentPositionParams,
     "foretype/models": None,
 }

@@ -112,7 +112,7 @@ class Protocol(LanguageServerProtocol):
             self._handle_response(reply.id, reply.result, error if reply.failed else None)
 
     def _handler(self, method: str, *, request: bool) -> Handler | None:
-        is_request = method.startswith("foretype/") or self.get_result_type(method) is not None
+        is_request = method in ("foretype/explain", "foretype/models") or self.get_result_type(method) is not None
         return self._own.get(method) or self.fm.features.get(method) if is_request == request else None
 
     def _answer(self, id: Id | None, **outcome: object) -> None:

@@ -1,6 +1,5 @@
 """Why a request had no suggestion, in the user's words."""
 
-from foretype.lsp.status import Status
 from foretype.workspace.document import Position
 from foretype.workspace.exclusion import SECRET
 from foretype.workspace.paths import aliases_of
@@ -12,13 +11,16 @@ TOO_FAR_RIGHT = "The suggestion belongs further left than the cursor, which ghos
 MODEL_STOPPED = "The model stopped."
 
 
-def no_model(status: Status) -> str:
-    return "The model is still loading." if status.state in ("downloading", "loading") else status.message
-
-
 def no_place(workspace: Workspace, uri: str, at: Position) -> str:
     if document := workspace.document(uri):
         return f"This line {objection(document, at, workspace.encoding) or HOLDS_A_SECRET}."
+    return excluded(workspace, uri) or "The editor has not opened this file."
+
+
+def excluded(workspace: Workspace, uri: str) -> str:
+    """Empty unless the file is excluded. The editor need not have opened it."""
+    if workspace.document(uri) is not None:
+        return ""
     if not (reason := workspace.exclusion(uri) or workspace.exclusions.of(aliases_of(uri))):
-        return "The editor has not opened this file."
+        return ""
     return "This file is excluded." if reason == SECRET else f"This file is excluded: {reason}."

@@ -2,15 +2,16 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from foretype import __version__
-from foretype.engine.interface import EngineError
+from foretype.engine.interface import EngineError, EngineLost, EngineResting
 from foretype.lsp import reasons
+from foretype.lsp.demand import Demand
 from foretype.lsp.host import ModelHost
 from foretype.lsp.parameters import strict_converter
 from foretype.lsp.protocol import Protocol
@@ -39,14 +40,19 @@ class Server(LanguageServer):
         )
         self.command_line = command_line
         self.initialization_options: object = None
+        self.editor_settings: Mapping[str, object] = {}
+        self.project_settings: Mapping[str, object] = {}
+        self.recheck_settings: Callable[[], None] = lambda: None
         self.configured = asyncio.Event()
         # False for as long as the user's settings, and so their exclusions, are not known.
         self.has_settings = False
         self.editor_name = ""
+        self.reports_focus = False
         self.warn = cache(partial(tell, self, kind=types.MessageType.Warning))
         self.tabs = Workspace(tell=self.warn)
-        self.status = StatusFeed(self)
-        self.host = ModelHost(self, self.tabs, self.status)
+        self.status = StatusFeed(self, self.tabs)
+        self.demand = Demand()
+        self.host = ModelHost(self, self.tabs, self.status, self.demand)
         self._request: tuple[str, asyncio.Task[object]] | None = None
 
     async def suggest(self, uri: str, at: types.Position, *, explicit: bool, ghost: bool) -> Found | None:
@@ -57,17 +63,23 @@ class Server(LanguageServer):
         self._request = request = (uri, task)
         # The reply is sent from a callback that was added earlier.
         task.add_done_callback(self._send_status)
+        self.status.view(uri)
+        self.recheck_settings()
+        if not explicit and (document := self.tabs.document(uri)) is not None:
+            self.demand.asked(document.language.name)
         try:
             found = await self._find(uri, Position(at.line, at.character), explicit, ghost)
         except asyncio.CancelledError:
             found = reasons.TOO_SLOW
-        # The host reports the engine's failures.
-        except EngineError:
+        # The host reports the end of an engine.
+        except (EngineLost, EngineResting):
             found = reasons.MODEL_STOPPED
+        except EngineError as error:
+            self.host.complain(found := str(error))
         finally:
             if self._request is request:
                 self._request = None
-        self.status.note_request(time.perf_counter() - started, found if isinstance(found, str) else "")
+        self.status.note_request(uri, time.perf_counter() - started, found if isinstance(found, str) else "")
         return None if isinstance(found, str) else found
 
     def drop_request(self, uri: str | None = None) -> None:
@@ -81,11 +93,13 @@ class Server(LanguageServer):
     async def _find(self, uri: str, at: Position, explicit: bool, ghost: bool) -> Found | str:
         """The suggestions, or the reason that there are none."""
         if not (completer := await self.host.ready() if explicit else self.host.at_once()):
-            return reasons.no_model(self.status.now)
+            return self.status.now.why_no_model()
         if explicit:
             self.tabs.review()
         if not (place := completer.place(uri, at)):
             return reasons.no_place(self.tabs, uri, at)
+        if explicit or not place.is_inside_a_word:
+            self.status.request_error = ""
         offered = await completer.alternatives(place) if explicit else [await completer.suggest(place, explicit=False)]
         if not (suggestions := list(filter(None, offered))):
             return (Miss.MISFIT if explicit else completer.miss or Miss.UNSURE).value

@@ -33,6 +33,7 @@ def create_server(command_line: Mapping[str, object]) -> Server:
     server.feature(types.NOTEBOOK_DOCUMENT_DID_CLOSE)(notebooks.did_close)
     server.feature("textDocument/didFocus")(sync.did_focus)
     server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, types.InlineCompletionOptions())(inline.complete)
+    server.feature("foretype/preferences")(configuration.set_preferences)
     server.feature("foretype/explain")(inquiries.explain)
     server.feature("foretype/models")(inquiries.models)
     server.command("foretype.compress")(compress.execute)

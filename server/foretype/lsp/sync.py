@@ -13,7 +13,7 @@ def did_open(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     ls.drop_request(item.uri)
     ls.tabs.open(item.uri, item.language_id, item.text)
     _tell_excess(ls, item.uri)
-    ls.host.expect(item.uri)
+    _work_in(ls, item.uri)
 
 
 def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
@@ -23,24 +23,36 @@ def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
         ls.drop_request(uri)
     ls.tabs.change(uri, map(_change, params.content_changes))
     _tell_excess(ls, uri)
-    ls.host.expect(uri, typing=True)
+    _work_in(ls, uri, typing=True)
 
 
 def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     ls.drop_request(params.text_document.uri)
     ls.tabs.close(params.text_document.uri)
+    ls.status.send()
 
 
 def did_focus(ls: Server, params: DidFocusParams) -> None:
-    if not (named := params.text_document) or (document := ls.tabs.focus(named.uri)) is None:
-        return
-    if at := params.position:
+    uri = params.text_document.uri if params.text_document else ""
+    if (document := ls.tabs.focus(uri)) is not None and (at := params.position):
         document.cursor = Position(at.line, at.character)
-    ls.host.expect(named.uri)
+    ls.reports_focus = True
+    ls.status.view(uri)
+    _work_in(ls, uri)
 
 
 def did_change_folders(ls: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
     ls.tabs.change_folders((f.uri for f in params.event.added), (f.uri for f in params.event.removed))
+    ls.status.send()
+
+
+def _work_in(server: Server, uri: str, *, typing: bool = False) -> None:
+    # Editors also open and change files that are out of sight.
+    if not server.reports_focus:
+        server.status.view(uri)
+    server.recheck_settings()
+    server.host.expect(uri, typing=typing)
+    server.status.send()
 
 
 def _tell_excess(server: Server, uri: str) -> None:

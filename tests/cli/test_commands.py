@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -65,6 +68,25 @@ def test_a_bad_cursor_gets_a_clear_error(run, cursor, message):
 def test_a_project_cannot_put_its_own_modules_in_the_workers_way(run, tmp_path):
     (tmp_path / "numpy.py").write_text("raise SystemExit(3)")
     assert run("pull")[0] == 0
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("command", ["doctor --model /no/such.gguf", "compress a.py --rate 1", "setup neovim --file b"])
+def test_output_that_cannot_be_written_gives_no_traceback(tmp_path, monkeypatch, command, unbuffered):
+    (tmp_path / "a.py").write_text(AREAS)
+
+    arguments = [sys.executable, "-m", "foretype", *command.split()]
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
+
+    def outcome(output):
+        done = subprocess.run(arguments, input=b"", stdout=output, stderr=subprocess.PIPE, cwd=tmp_path)
+        return done.returncode, done.stderr.decode()
+
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as closed_pipe, (tmp_path / "a.py").open() as unwritable:
+        assert outcome(closed_pipe) == (141, "")
+        assert outcome(unwritable) == (1, "Could not finish: Bad file descriptor. Mend that, and run this again.\n")
 
 
 def test_version(capsys):

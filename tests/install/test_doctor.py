@@ -41,6 +41,8 @@ def test_gives_the_command_for_a_gpu_that_is_not_used(tiny, tmp_path):
     [
         ("modle = 1", "error settings: Unknown setting 'modle'"),
         ("model = '/no/such.gguf'", "error model: There is no model or file named"),
+        ("model = '~nosuchuser/m.gguf'", "error model: "),
+        ("exclude = ['src\\keys']", "error settings: Bad pattern"),
         ("", "error model: It is not downloaded yet. Run `foretype pull auto`."),
     ],
 )

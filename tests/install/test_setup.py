@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import tomllib
 
 import pytest
@@ -97,6 +98,42 @@ def test_helix_keeps_the_servers_and_their_limits():
     assert edited["language-server"].keys() == {"pyright", "foretype"}
     [python] = edited["language"]
     assert python["language-servers"] == ["pyright", {"name": "ruff", "only-features": ["format"]}, "foretype"]
+
+
+@pytest.mark.parametrize(
+    "servers",
+    [
+        'language-servers = ["a"«, "foretype"»]',
+        'language-servers = [«"foretype"»] # ] none',
+        "'language-servers' = [ 'a]',« \"foretype\"» ]",
+        'language-servers = [\n\t"a"«,» # last ]«\n\t"foretype",»\n]',
+        'language-servers = [\n  { name = "a", only-features = ["format"] },\n  # "b",«\n  "foretype",»\n]',
+        'language-servers = [ # none«\n  "foretype",»\n]',
+        '«language-servers = ["own", "foretype"]\n»\n[language.auto-pairs]\n"[" = "]"',
+    ],
+)
+def test_helix_keeps_the_order_of_tables_and_each_comment_in_its_place(monkeypatch, servers):
+    monkeypatch.setattr(helix, "_default_servers", lambda _: ["own"])
+    marked = f"""\
+# Go.
+[[language]]
+name = "go"
+language-servers = ["gopls"]
+note = '''
+[[language]]
+name = "python"
+'''
+
+# Ours.
+[language-server.foretype]
+command = "foretype"
+
+# Python.
+[[language]]
+name = "python" # Mine.
+{servers}
+"""
+    assert helix.edit(re.sub("«[^»]*»", "", marked), ["python"]) == re.sub("[«»]", "", marked)
 
 
 def test_helix_is_needed_to_learn_a_languages_servers(monkeypatch):

@@ -14,6 +14,7 @@ from foretype.engine.opening import open_engine
 from foretype.engine.shared.launching import model_name
 from foretype.install import SetupError, places
 from foretype.settings import Settings, SettingsError, config_file, user_settings
+from foretype.workspace.exclusion import Exclusions
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ async def examine(command_line: Mapping[str, object]) -> AsyncIterator[Finding]:
     yield _install()
     try:
         settings = user_settings(command_line)
+        Exclusions().set_patterns(settings.exclude)
         yield _settings(settings)
         for finding in _model(await _load(settings), settings):
             yield finding
@@ -35,6 +37,8 @@ async def examine(command_line: Mapping[str, object]) -> AsyncIterator[Finding]:
         yield Finding("settings", "error", str(error))
     except EngineError as error:
         yield Finding("model", "error", str(error))
+    except Exception as error:
+        yield Finding("model", "error", f"Could not load it: {error!r}. Check the `model` setting.")
 
 
 def _install() -> Finding:

@@ -4,7 +4,9 @@ import re
 import shutil
 import subprocess
 import tempfile
+import tomllib
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,11 @@ _NAME = "foretype"
 _OLDEST = (25, 7)
 # Helix limits the features of these languages' servers, and `--health` does not say how.
 _LIMITED = ("gjs", "gts", "pkgbuild")
+_KEY = "language-servers"
+_TOKEN = re.compile(
+    r"""\#.* | "{3}(?:\\[\s\S]|[^\\])*?"{3,5} | '{3}[\s\S]*?'{3,5} | "(?:\\.|[^"\\])*" | '[^']*' | [\w.+:-]+ | \S""",
+    re.VERBOSE,
+)
 
 
 class _Language(msgspec.Struct, rename="kebab"):
@@ -40,28 +47,71 @@ def default_file() -> Path:
 
 
 def edit(text: str, languages: Sequence[str] = LANGUAGES) -> str:
-    document: Any = tomlkit.parse(text)
-    msgspec.convert(document.unwrap(), _Shape)
+    """Only inserts text. tomlkit would draw the `[[language]]` tables together, away from their comments."""
+    document = tomllib.loads(text)
+    msgspec.convert(document, _Shape)
     new: dict[str, Any] = {}
     if _NAME not in document.get("language-server", {}):
         new["language-server"] = {_NAME: {"command": places.program(), "args": ["serve"]}}
-    entries = {entry["name"]: entry for entry in document.get("language", ())}
-    for name in dict.fromkeys(languages):
-        if name not in entries:
-            new.setdefault("language", []).append({"name": name})
-        entry = entries.get(name) or new["language"][-1]
-        # A list of the user's replaces Helix's own, so it must repeat that.
-        if "language-servers" not in entry:
-            entry["language-servers"] = _default_servers(name)
-        servers = entry["language-servers"]
-        if not any(_NAME in (server, isinstance(server, dict) and server.get("name")) for server in servers):
-            servers.append(_NAME)
-    edited = appended(tomlkit.dumps(document), tomlkit.dumps(new)) if new else tomlkit.dumps(document)
+    entries: dict[str, Any] = {
+        entry["name"]: (index, entry) for index, entry in enumerate(document.get("language", ()))
+    }
     try:
-        tomlkit.parse(edited)
-    except tomlkit.exceptions.TOMLKitError as error:
-        raise ValueError("tables cannot be added to its inline `language` or `language-server`") from error
-    return edited
+        for name in dict.fromkeys(languages):
+            index, entry = entries.get(name, (None, {}))
+            if _KEY not in entry:
+                # A list of the user's replaces Helix's own, so it must repeat that.
+                entry[_KEY] = [*_default_servers(name), _NAME]
+                if index is None:
+                    new.setdefault("language", []).append({"name": name, **entry})
+                else:
+                    text = _with_list(text, index, entry[_KEY])
+            elif not any(_NAME in (each, isinstance(each, dict) and each.get("name")) for each in entry[_KEY]):
+                entry[_KEY].append(_NAME)
+                text = _with_server(text, index or 0)
+        is_right = tomllib.loads(text) == document
+        tomllib.loads(text := appended(text, tomlkit.dumps(new)) if new else text)
+    except tomllib.TOMLDecodeError:
+        is_right = False
+    if not is_right:
+        raise ValueError("tables cannot be added to its inline `language` or `language-server`")
+    return text
+
+
+def _with_list(text: str, language: int, servers: list[str]) -> str:
+    """On the line after the language's name."""
+    name = _tokens_from(text, language, "name")[0]
+    end = name.end() + len(text[name.end() :].partition("\n")[0])
+    return f"{text[:end]}\n{tomlkit.dumps({_KEY: servers}).strip()}{text[end:]}"
+
+
+def _with_server(text: str, language: int) -> str:
+    """At the end of the language's list: on a line of its own, if the closing bracket has one."""
+    tokens = _tokens_from(text, language, _KEY)
+    length = list(accumulate((token[0] == "[") - (token[0] == "]") for token in tokens)).index(0)
+    last, closer = tokens[length - 1 : length + 1]
+    before, after = text[: last.end()] + ("" if last[0] in "[," else ","), text[last.end() :]
+    if (line_end := after.rfind("\n", 0, closer.start() - last.end())) < 0:
+        return f'{before}{"" if last[0] == "[" else " "}"{_NAME}"{after}'
+    indent = re.findall(r"^[ \t]*", before, re.MULTILINE)[-1] or "  "
+    return f'{before}{after[:line_end]}\n{indent}"{_NAME}",{after[line_end:]}'
+
+
+def _tokens_from(text: str, language: int, key: str) -> list[re.Match[str]]:
+    """From the start of that language's value on, without comments.
+
+    tomllib gives no positions. So it reads a copy in which each string value is its token's number, and each list
+    starts with its own.
+    """
+    tokens = [token for token in _TOKEN.finditer(text) if token[0][0] != "#"]
+    pieces: list[str] = []
+    done = 0
+    for number, (previous, token) in enumerate(pairwise(tokens), 1):
+        if previous[0] == "=" and token[0][0] in "[\"'":
+            pieces += text[done : token.start()], f"[{number}," if token[0] == "[" else f"[{number}]"
+            done = token.end()
+    entries = [entry for entry in tomllib.loads("".join(pieces) + text[done:])["language"] if isinstance(entry, dict)]
+    return tokens[entries[language][key][0] :]
 
 
 def _default_servers(language: str) -> list[str]:

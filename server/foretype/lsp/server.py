@@ -98,9 +98,9 @@ class Server(LanguageServer):
             self.tabs.review()
         if not (place := completer.place(uri, at)):
             return reasons.no_place(self.tabs, uri, at)
+        offered = await completer.alternatives(place) if explicit else [await completer.suggest(place, explicit=False)]
         if explicit or not place.is_inside_a_word:
             self.status.request_error = ""
-        offered = await completer.alternatives(place) if explicit else [await completer.suggest(place, explicit=False)]
         if not (suggestions := list(filter(None, offered))):
             return (Miss.MISFIT if explicit else completer.miss or Miss.UNSURE).value
         # Ghost text is drawn from the cursor on, so it cannot show that indentation will go.

@@ -124,7 +124,7 @@ A.java hex String secret =⏎        "§";
 a.kt key val apiKey: String = "§"
 a.swift hex let clientSecret: String = "§"
 a.cs password var connection = "Server=db;Database=shop;User Id=sa;Password=§;";
-a.cs base64 var storage = "DefaultEndpointsProtocol=https;AccountName=shop;AccountKey=§;EndpointSuffix=core.windows.net";
+a.cs base64 var storage = "DefaultEndpointsProtocol=https;AccountName=shop;AccountKey=§;";
 a.cs key public string ApiKey { get; set; } = @"§";
 a.c password #define WIFI_PASSWORD "§"
 a.c hex static const char api_token[] = "§";

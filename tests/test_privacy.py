@@ -12,6 +12,7 @@ import foretype
 from foretype.cli import main
 from foretype.evaluation.holes import dig_holes, read_project
 from foretype.workspace.exclusion import Exclusions
+from foretype.workspace.privacy import PLACEHOLDER
 from tests.lsp.raw import RawServer, framed, message
 from tests.planted import SECRETS
 from tests.scripted import INFILL, ScriptedEngine, Typist
@@ -116,7 +117,7 @@ def test_a_server_keeps_every_secret(project, tmp_path, recipe):
         )
         log, sent = server.log(), record.read_text()
     assert leaks(sent) == leaks(repr(said)) == leaks(log) == []
-    assert all(part in sent for part in ("public_tab", "public_file", "public_edit", "PASSWORD = ...", "score"))
+    assert all(part in sent for part in ("public_tab", "public_file", "public_edit", PLACEHOLDER, "score"))
     assert "Bad parameters" in log
 
 
@@ -161,7 +162,7 @@ def test_eval_types_no_secret(project):
 
 
 @pytest.mark.parametrize("secret", SECRETS)
-def test_a_secret_around_the_cursor_is_veiled(secret):
+def test_a_secret_around_the_cursor_is_redacted(secret):
     found = Typist(
         f"before()\n{SECRETS[secret]}\nship(▮)\n{SECRETS[secret]}\nafter()\n", ScriptedEngine("", INFILL)
     ).prompt()

@@ -13,6 +13,7 @@ from foretype.compression.listing import Listing
 from foretype.compression.request import CompressionError
 from foretype.compression.shrinking import shrink
 from foretype.syntax.languages import identify
+from foretype.workspace.privacy import PLACEHOLDER
 from tests.polyglot import SAMPLES
 from tests.scripted import ScriptedEngine
 
@@ -148,9 +149,9 @@ async def test_a_secret_reaches_neither_the_model_nor_the_output(compressed, bud
     engine, key = ScriptedEngine(), "AKIA" + "X" * 16
     code = f"{SHOP}def log_in():\n    connect(\n        '{key}',\n    )\n"
     result = await compressed({"a.py": code}, engine, query="log_in connect", budget=budget, preserve=["log_in"])
-    assert result.text.endswith("def log_in():\n    ...\n")
+    assert result.text.endswith(f"def log_in():\n    connect(\n        '{PLACEHOLDER}',\n    )\n")
     assert key not in repr((result, engine.scored))
-    assert "hold a secret" in result.notes[0]
+    assert result.notes[0] == "Hid the secrets in a.py."
 
 
 async def test_deep_nesting_is_no_error(compressed):

@@ -15,7 +15,7 @@ from foretype.suggest.completer import Completer
 from foretype.workspace.document import Position
 from foretype.workspace.exclusion import Exclusions
 from foretype.workspace.paths import project_folder
-from foretype.workspace.place import HOLDS_A_SECRET, Place, objection
+from foretype.workspace.place import Place, objection
 from foretype.workspace.tabs import Workspace
 
 # A command has no idle time in which to index, so it takes the files that it can read in this long, the nearest first.
@@ -40,8 +40,8 @@ async def at_cursor(options: Namespace) -> AsyncIterator[tuple[Completer, Place]
     _check(workspace, uri := path.absolute().as_uri(), path, position)
     async with loaded(settings) as engine:
         completer = Completer(workspace, engine, settings)
-        if not (place := completer.place(uri, position)):
-            raise UsageError(f"Line {position.line + 1} of {path} {HOLDS_A_SECRET}.")
+        place = completer.place(uri, position)
+        assert place
         await completer.catch_up(place, _INDEX_SECONDS)
         yield completer, place
         completer.close()
@@ -63,7 +63,7 @@ def _check(workspace: Workspace, uri: str, path: Path, position: Position) -> No
     assert document
     if position.line >= len(document):
         raise UsageError(f"{path} ends at line {len(document)}.")
+    if fault := objection(document, Position(position.line, 0), workspace.encoding):
+        raise UsageError(f"Line {position.line + 1} of {path} {fault}.")
     if position.column > (length := len(document.line(position.line))):
         raise UsageError(f"Line {position.line + 1} of {path} ends at column {length + 1}.")
-    if fault := objection(document, position, workspace.encoding):
-        raise UsageError(f"Line {position.line + 1} of {path} {fault}.")

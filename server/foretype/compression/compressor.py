@@ -28,12 +28,8 @@ async def compress(inputs: Inputs, request: Request, judging: AbstractAsyncConte
     if not (sources := list(inputs.sources.values())):
         raise CompressionError("\n".join((*inputs.notes, "Found no source file to compress.")))
     listings = await to_thread(lambda: [Listing(source.text, source.language, source.path) for source in sources])
-    secrets = [f"Left out the statements of {each.path} that hold a secret." for each in listings if each.withheld]
-    notes = inputs.notes + secrets
-    if len(sources) == 1 and not secrets:
-        whole = sources[0].text
-    else:
-        whole = await to_thread(lambda: printed({each: set(each.rows) - each.withheld for each in listings}))
+    notes = list(inputs.notes)
+    whole = sources[0].text if len(sources) == 1 else await to_thread(printed, {each: each.rows for each in listings})
     count = await to_thread(encoding_count, request.tokenizer) if request.tokenizer else None
     # No token is shorter than a byte.
     tokens = await to_thread(count, whole) if count else len(whole.encode())

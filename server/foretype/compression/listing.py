@@ -6,7 +6,6 @@ from itertools import groupby
 from foretype.prompt.comments import commented
 from foretype.syntax.languages import Language
 from foretype.syntax.statements import Kind, Statement, divide
-from foretype.workspace.privacy import secret_rows
 
 
 class Listing:
@@ -17,11 +16,6 @@ class Listing:
         self.whole = divide(self.lines, language)
         self._outer = {inner: statement for statement in self.whole.walk() for inner in statement.inner}
         self._owners = {row: statement for statement in self.whole.walk() for row in statement.own_rows}
-        # The statements that hold a secret. Their text is dropped here, and they are never kept.
-        secrets = set(map(self.owner, secret_rows(self.lines)))
-        self.withheld = {row for statement in secrets for row in range(statement.start, statement.stop)}
-        for row in self.withheld:
-            self.lines[row] = ""
 
     @property
     def header(self) -> str:
@@ -38,7 +32,7 @@ class Listing:
 
     def needed(self, rows: Iterable[int]) -> set[int]:
         """The rows, and those without which they would not parse."""
-        owners = {self.owner(row) for row in rows if row not in self.withheld}
+        owners = {self.owner(row) for row in rows}
         statements = {outer for owner in owners for outer in self.around(owner)}
         return {row for statement in statements for row in statement.own_rows}
 

@@ -41,7 +41,6 @@ class Reranking:
         return {**found, "definitions": definitions, "project": sorted(rivals, key=amis.__getitem__, reverse=True)}
 
     async def _shrunk(self, document: Document, rows: range, share: float) -> Excerpt:
-        # Only lines without secrets are read, even by the judge.
         whole = Excerpt.of(document, rows)
         kept = await shrink(
             whole.code, document.language, self._query, int(self.budget * share), self.count, self.judge

@@ -4,8 +4,9 @@ import re
 
 from foretype.workspace.document import Document
 from foretype.workspace.place import Place
+from foretype.workspace.privacy import PLACEHOLDER
 
-_REACH = 1000
+_LINES, _CHARACTERS = 1000, 40_000
 _SHORTEST_START = 2
 
 
@@ -13,9 +14,9 @@ def rest_of_name(place: Place, document: Document) -> str:
     """Empty unless exactly one name in the file begins with the word before the cursor."""
     if len(word := place.word) < _SHORTEST_START or word[0].isdigit():
         return ""
-    above = document.lines(max(place.line - _REACH, 0), place.line)
-    below = document.lines(place.line + 1, place.line + _REACH)
-    text = "\n".join((*above, place.before.removesuffix(word), *below))
+    above = document.above(place.line, _LINES, _CHARACTERS)
+    below = document.below(place.line, _LINES, _CHARACTERS)
+    text = "\n".join((*above, place.before.removesuffix(word), *below)).replace(PLACEHOLDER, " ")
     # A pattern that starts with a literal is found many times faster than one that starts with `\b`.
     rests = set(re.findall(rf"{word}(?<!\w{word})(\w*)", text))
     return rests.pop() if len(rests) == 1 else ""

@@ -1,58 +1,21 @@
-"""Our copy of an open document, kept equal to the editor's."""
+"""A document as every other layer sees it: all text that it hands out has its secrets redacted."""
 
-import io
-import itertools
-from enum import Enum
-from typing import NamedTuple
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
 
 from foretype.syntax.languages import Language
-from foretype.workspace.history import History
+from foretype.workspace.buffer import Buffer, Change, Encoding, Position, position_after
+from foretype.workspace.history import Edit, History
 from foretype.workspace.paths import Location
-from foretype.workspace.privacy import veiled
+from foretype.workspace.privacy import PLACEHOLDER
+from foretype.workspace.redaction import MAX_LINE_LENGTH, Redaction, clean
 
-# A longer line is minified code or data: it gets no suggestions and is never context.
-MAX_LINE_LENGTH = 10_000
+__all__ = ["MAX_LINE_LENGTH", "Change", "Document", "Encoding", "Position", "clean", "is_readable"]
 
-_revisions = itertools.count()
-
-
-class Position(NamedTuple):
-    """Both count from 0, and the column is in the units of an `Encoding`."""
-
-    line: int
-    column: int
-
-
-class Change(NamedTuple):
-    text: str
-    # What it replaces: all of the document, if None.
-    span: tuple[Position, Position] | None = None
-
-
-class Encoding(Enum):
-    UTF8 = "utf-8"
-    UTF16 = "utf-16"
-    UTF32 = "utf-32"
-
-    def units(self, text: str) -> int:
-        if self is Encoding.UTF32 or text.isascii():
-            return len(text)
-        if self is Encoding.UTF8:
-            return len(text.encode("utf-8", "surrogatepass"))
-        return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-    def characters(self, line: str, units: int) -> int:
-        """How many whole characters of `line` lie within its first `units` units."""
-        low, high = 0, min(units, len(line))
-        if self.units(line[:high]) <= units:
-            return high
-        while high - low > 1:
-            middle = (low + high) // 2
-            if (size := self.units(line[low:middle])) <= units:
-                low, units = middle, units - size
-            else:
-                high = middle
-        return low
+# Redacting this many characters takes under a millisecond for most code, and 20 ms for the worst.
+_STEP = 20_000
 
 
 class Document:
@@ -61,45 +24,74 @@ class Document:
         self.language = language
         # Where the last edit ended, or the last request was made.
         self.cursor: Position | None = None
-        self.history = History()
-        self._lines = _split(text)
-        # In characters.
-        self.size = len(text)
-        # Unique across documents, so one number stands for one text.
-        self.revision = next(_revisions)
-        # The line that the latest changes were all within, and the revision before them.
-        self._typing = -1, self.revision
+        self._buffer = Buffer(text)
+        self._redaction = Redaction(self._buffer, language)
+        # The lines that each edit replaced, redacted, by its time.
+        self._replaced: dict[int, tuple[str, ...]] = {}
 
     def __len__(self) -> int:
-        return len(self._lines)
+        return len(self._buffer.lines)
 
     @property
-    def text(self) -> str:
-        """With its secrets redacted."""
-        lines = [self.line(row) for row in range(len(self))]
-        shown = zip(veiled(lines), lines, self._lines, strict=True)
-        return "".join(redacted + whole[len(line) :] for redacted, line, whole in shown)
+    def size(self) -> int:
+        """In characters."""
+        return self._buffer.size
 
     @property
-    def has_secrets(self) -> bool:
-        return self.text != "".join(self._lines)
-
-    @property
-    def line_ending(self) -> str:
-        return self._lines[0][len(self.line(0)) :] or "\n"
-
-    def line(self, number: int) -> str:
-        """As the editor has it, without its ending."""
-        return self._lines[number].rstrip("\r\n")
-
-    def lines(self, start: int, stop: int) -> list[str]:
-        """As a prompt should have them. See `clean`."""
-        lines = self._lines[start:stop]
-        return clean("".join(lines)).replace("\r\n", "\n").replace("\r", "\n").split("\n")[: len(lines)]
+    def revision(self) -> int:
+        """Unique across documents, so one number stands for one text."""
+        return self._buffer.revision
 
     def revision_around(self, row: int) -> tuple[int, int]:
         """Stays the same while only that line changes."""
-        return self._typing if row == self._typing[0] >= 0 else (row, self.revision)
+        return self._buffer.revision_around(row)
+
+    @property
+    def text(self) -> str:
+        """With the editor's line endings."""
+        return "".join(self.line(row) + _ending(line) for row, line in enumerate(self._buffer.lines))
+
+    @property
+    def line_ending(self) -> str:
+        return _ending(self._buffer.lines[0]) or "\n"
+
+    def line(self, row: int) -> str:
+        """Without its ending. A line that has no secret is as the editor has it, so its columns are the editor's."""
+        [shown], line = self.lines(row, row + 1), self._buffer.line(row)
+        return line if shown == clean(line) else shown
+
+    def lines(self, start: int, stop: int) -> list[str]:
+        """As a prompt should have them: see `clean`. A line over the limit on length is one NUL."""
+        return self._redaction.lines(start, stop)
+
+    def has_secret(self, row: int) -> bool:
+        return PLACEHOLDER in (shown := self.line(row)) and shown != self._buffer.line(row)
+
+    @property
+    def has_secrets(self) -> bool:
+        return any(self.has_secret(row) for row, line in enumerate(self.lines(0, len(self))) if PLACEHOLDER in line)
+
+    def above(self, row: int, count: int, characters: int) -> list[str]:
+        """The lines that end at a row, as many as fit within both limits."""
+        return self.lines(row - _fitting(self._buffer.lines[max(row - count, 0) : row][::-1], characters), row)
+
+    def below(self, row: int, count: int, characters: int) -> list[str]:
+        """The lines after a row, as many as fit within both limits."""
+        return self.lines(row + 1, row + 1 + _fitting(self._buffer.lines[row + 1 : row + 1 + count], characters))
+
+    def redact_ahead(self) -> Iterator[None]:
+        """In short steps, after which reading all the lines at once delays no key."""
+        row = 0
+        while row < len(self):
+            count = _fitting(self._buffer.lines[row : row + 1000], _STEP) or 1
+            self.lines(row, row := row + count)
+            yield
+
+    @property
+    def history(self) -> History:
+        edits = self._buffer.history.edits
+        self._replaced = {edit.time: self._replaced.get(edit.time) or self._redacted(edit) for edit in edits}
+        return History(replace(edit, replaced=self._replaced[edit.time]) for edit in edits)
 
     def apply(self, change: Change, encoding: Encoding) -> None:
         if change.span:
@@ -108,43 +100,27 @@ class Document:
             self.replace_all(change.text)
 
     def replace_all(self, text: str) -> None:
-        self._splice(0, len(self), _split(text))
+        self._redaction.follow(self._buffer.replace_all(text))
 
     def replace(self, start: Position, end: Position, text: str, encoding: Encoding) -> None:
-        (first, left), (last, right) = sorted((self._locate(start, encoding), self._locate(end, encoding)))
-        changed = self._lines[first][:left] + text + self._lines[last][right:]
-        if first and changed.startswith("\n") and self._lines[first - 1].endswith("\r"):
-            first -= 1
-            changed = self._lines[first] + changed
-        lines = _split(changed)
-        *whole, tail = _split(text)
-        self.cursor = Position(start.line + len(whole), (0 if whole else start.column) + encoding.units(tail))
-        self._splice(first, last + 1, lines if last == len(self) - 1 else lines[:-1])
+        self._redaction.follow(self._buffer.replace(start, end, text, encoding))
+        self.cursor = position_after(start, text, encoding)
 
-    def _splice(self, start: int, stop: int, lines: list[str]) -> None:
-        self.history.record(self._lines, start, stop, lines)
-        self._typing = self.revision_around(start) if stop - start == len(lines) == 1 else (-1, self.revision)
-        self.size += sum(map(len, lines)) - sum(map(len, self._lines[start:stop]))
-        self._lines[start:stop] = lines
-        self.revision = next(_revisions)
-
-    def _locate(self, position: Position, encoding: Encoding) -> tuple[int, int]:
-        """As LSP has it, a position past an end means that end."""
-        if position.line >= len(self):
-            return len(self) - 1, len(self._lines[-1])
-        return position.line, encoding.characters(self.line(position.line), position.column)
-
-
-def clean(text: str) -> str:
-    """Without a byte order mark, and with `?` for each lone surrogate, which has no UTF-8."""
-    return text if text.isascii() else text.removeprefix("\ufeff").encode(errors="replace").decode()
+    def _redacted(self, edit: Edit) -> tuple[str, ...]:
+        shown = self._redaction.former_lines(edit)
+        return tuple(line + _ending(raw) for line, raw in zip(shown, edit.replaced, strict=True))
 
 
 def is_readable(*lines: str) -> bool:
     return max(map(len, lines), default=0) <= MAX_LINE_LENGTH and "\0" not in "".join(lines)
 
 
-def _split(text: str) -> list[str]:
-    """Lines with their endings, then what follows the last ending. `str.splitlines` also splits at form feeds."""
-    lines = io.StringIO(text, newline="").readlines()
-    return lines if text and text[-1] not in "\r\n" else [*lines, ""]
+def _fitting(lines: list[str], characters: int) -> int:
+    """How many of the first lines have no more than so many characters together."""
+    if sum(map(len, lines)) <= characters:
+        return len(lines)
+    return bisect_right(list(accumulate(map(len, lines))), characters)
+
+
+def _ending(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]

@@ -4,7 +4,6 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 
 from foretype.workspace.document import Document, is_readable
-from foretype.workspace.privacy import KEY_LINES, key_rows, secret_rows
 
 # How far edits above an excerpt may move it before it counts as changed.
 _DRIFT = 200
@@ -22,16 +21,10 @@ class Excerpt:
 
     @classmethod
     def of(cls, document: Document, rows: Iterable[int]) -> "Excerpt":
-        """Without blank lines, and without those that hold secrets."""
-        ranks = {row: rank for rank, row in enumerate(dict.fromkeys(rows))}
-        taken = [(row, line) for row in sorted(ranks) for line in document.lines(row, row + 1) if line.strip()]
-        texts = [line for _, line in taken]
-        hidden = secret_rows(texts) if is_readable(*texts) else range(len(texts))
-        # It may begin below a key's heading.
-        top = max(min(ranks, default=0) - KEY_LINES, 0)
-        in_a_key = key_rows(document.lines(top, max(ranks, default=0) + 1))
-        lines = (line for index, line in enumerate(taken) if index not in hidden and line[0] - top not in in_a_key)
-        return cls(document, document.revision, len(document), tuple(sorted(lines, key=lambda line: ranks[line[0]])))
+        """Without blank lines, and empty if a line is not readable."""
+        taken = [(row, line) for row in dict.fromkeys(rows) for line in document.lines(row, row + 1) if line.strip()]
+        lines = taken if is_readable(*(line for _, line in taken)) else []
+        return cls(document, document.revision, len(document), tuple(lines))
 
     @property
     def file(self) -> str:

@@ -1,10 +1,8 @@
 """The latest changes to a document, each as whole lines before and after."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-
-from rapidfuzz.distance import Postfix, Prefix
 
 _KEPT = 6
 # A larger change is a paste, a reformat or a reload, which nobody repeats by hand.
@@ -22,16 +20,11 @@ class Edit:
 
 
 class History:
-    def __init__(self) -> None:
-        self.edits: list[Edit] = []
+    def __init__(self, edits: Iterable[Edit] = ()) -> None:
+        self.edits = list(edits)
 
     def record(self, lines: Sequence[str], start: int, stop: int, new: Sequence[str]) -> None:
         """`lines[start:stop]` is about to become `new`. Keys on the lines of an earlier edit belong to that edit."""
-        # Some editors send the whole text for each key.
-        same = Prefix.similarity(lines[start:stop], new)
-        start, new = start + same, new[same:]
-        same = Postfix.similarity(lines[start:stop], new)
-        stop, new = stop - same, new[: len(new) - same]
         growth = len(new) - (stop - start)
         touched = [edit for edit in self.edits if edit.rows.start < stop and start < edit.rows.stop]
         first = min([start, *(edit.rows.start for edit in touched)])

@@ -8,10 +8,11 @@ from itertools import takewhile
 from foretype.syntax.languages import Language
 from foretype.workspace.document import MAX_LINE_LENGTH, Document, Encoding, Position, clean, is_readable
 from foretype.workspace.paths import Location
-from foretype.workspace.privacy import veiled
 
 HOLDS_A_SECRET = "seems to hold a secret, which no model is shown"
 _LONGEST_WORD = 200
+# More than a prompt has room for, and few enough to redact within one key.
+_CHARACTERS_ABOVE, _CHARACTERS_BELOW = 36_000, 12_000
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Place:
     location: Location
     language: Language
     line: int
-    # Whole lines, as far as the reach asked for and with secrets veiled; then the two halves of the cursor's line.
+    # Whole lines, as far as the reach asked for and with secrets redacted; then the two halves of the cursor's line.
     above: tuple[str, ...]
     below: tuple[str, ...]
     before: str
@@ -45,25 +46,21 @@ class Place:
 
 
 def place_in(document: Document, position: Position, encoding: Encoding, reach: int) -> Place | None:
-    """None where there is an `objection`, and in a line that holds a secret."""
+    """None where there is an `objection`."""
     if objection(document, position, encoding):
         return None
     column = encoding.characters(line := document.line(position.line), position.column)
-    above = _readable(document.lines(max(position.line - reach, 0), position.line)[::-1])[::-1]
-    below = document.lines(position.line + 1, position.line + 1 + reach // 3)
+    above = document.above(position.line, reach, _CHARACTERS_ABOVE)
+    below = document.below(position.line, reach // 3, _CHARACTERS_BELOW)
     # Whether the file ends in a line break makes no difference.
     while below and not below[-1]:
         below.pop()
-    lines = tuple(veiled((*above, clean(line), *_readable(below))))
-    # A suggestion is fitted to the real text of its line, so that one cannot be veiled.
-    if lines[len(above)] != clean(line):
-        return None
     return Place(
         document.location,
         document.language,
         position.line,
-        above=lines[: len(above)],
-        below=lines[len(above) + 1 :],
+        above=_readable(above[::-1])[::-1],
+        below=_readable(below),
         before=clean(line[:column]),
         after=clean(line[column:]),
     )
@@ -75,8 +72,11 @@ def objection(document: Document, position: Position, encoding: Encoding) -> str
         return "is past the end of the text"
     if not is_readable(line := document.line(position.line)):
         return f"is binary, or over {MAX_LINE_LENGTH:,} characters long"
+    # A suggestion is fitted to the real text of its line, so that one cannot be redacted.
+    if document.has_secret(position.line):
+        return HOLDS_A_SECRET
     return "ends before the cursor" if position.column > encoding.units(line) else ""
 
 
 def _readable(lines: list[str]) -> tuple[str, ...]:
-    return tuple(lines if is_readable(*lines) else takewhile(is_readable, lines))
+    return tuple(takewhile(is_readable, lines) if "\0" in "".join(lines) else lines)

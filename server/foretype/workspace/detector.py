@@ -1,0 +1,251 @@
+"""Finds the secrets in a line: by a token's known form, by the name that a value is given, or because it is random.
+
+Every pattern is bounded or possessive, so the time is linear in the line's length.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import filterfalse, pairwise
+
+Span = tuple[int, int]
+
+# Tokens that say what they are
+
+_TOKEN = re.compile(
+    r"""(?:(?<![\w-])|(?<=\\[nt])|(?<=^-))(?:
+      (?:AKIA|ASIA|ABIA|ACCA)(?=[A-Z\d]{8})
+    | gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|npm_|hf_|pypi-(?=Ag)|rubygems_|dckr_pat_|do[opr]_v1_|shp(?:at|ca|ss)_
+    | xox[abeprs]-|xapp-|[sr]k[_-]|whsec_|gsk_|xai-|pplx-|r8_|lin_api_|glsa_|sq0(?:atp|csp)-|PMAK-|GOCSPX-
+    | AIza|ya29\.|SG\.|hv[sb]\.|dapi|AGE-SECRET-KEY-|\d{8,10}:(?=AA)|eyJ(?=[\w-]{8,999}+\.eyJ)
+    )(?P<body>[\w-]{8,}+(?:\.[\w-]{8,}+)*+)""",
+    re.VERBOSE | re.ASCII,
+)
+# Places that are for a password, though nothing there names one.
+_LOGIN = re.compile(
+    r"""://[^\s/:@"']{0,64}+:(?P<url>[^\s/"']{3,128})@
+    | :(?P<dsn>[^\s/:"']{3,64})@(?:tcp|unix)\(
+    | \s(?:-u|--user)[ =]?["']?[\w.@-]{1,64}+:(?P<curl>[^\s"']{3,128}+)
+    | (?:mysql\w{0,5}|mariadb|sshpass|\ login)\b[^|;&]{0,80}?\s-p\ ?["']?(?P<option>[^\s"']{3,128}+)
+    | (?:[Aa]uth\w{0,20}+|[Cc]redentials?|login)\W{1,5}?["'][\w.@-]{1,64}+["'],\s?["'](?P<pair>[^\s"']{3,128}+)["']
+    """,
+    re.VERBOSE,
+)
+
+# Values that are given a secret's name
+
+_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd?|psk)|secret|identified\ by|requirepass|securestring"
+_KEY = r"(?:api|app|access|account|auth|client|encryption|licen[cs]e|master|private|secret|signing)[_ .-]?key|token"
+_NAME = re.compile(rf"(?:(?P<password>{_PASSWORD})|{_KEY})(?:_?\d{{1,2}}|_(?:base|value|prod|dev|staging))?(?![\w-])")
+# What may stand between a name and its value.
+_ASSIGNMENT = re.compile(
+    r"""\\?["'`]?\]?(?:\[\d*+\])?
+    (?:
+      (?P<direct>(?:\s*+:\ ?[\w&'\[\]|?.\ ]{1,24}?|\ string)??\s*+(?:=>|[:?]?=(?!=)|:(?!:)-?))
+    | (?P<element>>(?=[^<>]{4,200}+</))
+    | \s*+(?P<attribute>\{\s*+(?:type\s*+=\s*+\w++\s*+)?default\s*+=|value\s?[=:])
+    | \s*+(?P<operator>[!=]==?|[,({]|\)?\s*+(?:or\b|\|\||\?\?|\?:|\{))
+    | (?:\ is)?\s(?!`)
+    )\s*+(?:[>|]-?\s++|\(\s*+|\\\s++|(?:String::from|\[\]byte|SecretStr)\()?""",
+    re.VERBOSE,
+)
+# It may lack its closing quote, while it is being typed.
+_LITERAL = re.compile(
+    r"""(?:[bru@LN]|r\#)?(?P<quote>\\?+(?:"{3}|["'`]))(?P<value>(?:(?!(?P=quote))(?:\\.|[^\\])){4,200}+)
+    (?:(?P=quote)(?!\w)|$)""",
+    re.VERBOSE,
+)
+_BARE = re.compile(r"""(?P<value>(?!\$[A-Za-z_])[^\s"'`;,<>(){}\[\]\\]{4,200}+)(?![(\[{])""")
+_REST_OF_LINE = re.compile(r"""(?P<value>(?!\$)[^\s"'`<\[{]{4,200}+)(?<![,;])(?=\s*+$|\s++\#)""")
+_NOT_A_VALUE = re.compile(
+    r"""\$[{(] | ^\$\w+$ | \{[\w\s.\[\]'"!:|]*+\} | \{\{ | %\( | ^%\w+%?$ | %[sd]\b | ^< | ^\[.*\]$  # a template
+    | ^[@:*&!]\w[a-z_]*$ | ^[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+$ | ^[A-Za-z_]++(?:\.[A-Za-z_]\w*+)+$   # a name
+    | ^\w++:// | ^[~.]{0,2}/ | ^[A-Z]:\\ | \.[a-z]{2,4}$ | ^-                                    # a path or an option
+    | ^\\ | \\[dwsxu] | a-z | 0-9 | (?i:^(?:utf|sha|base|latin|[hre]s)-?\d+$)                    # a pattern or a format
+    | ^[\W_]*+$ | (.)\1{3} | \.\.\. | (?i:your|example|change.?(?:me|this)|placeholder|dummy|redacted)  # a stand-in
+    """,
+    re.VERBOSE,
+)
+# Words that name a secret, or its type, and are not one.
+_LABEL = re.compile(
+    r"""(?:[a-z]++[ .-]){0,2}(?:\w*_)?(?:pass(?:word|wd|phrase)?|pwd|secret|token|(?:api)?key|auth)s?
+      (?:_\w*|(?:[ .-][a-z]++){0,2}:?)
+    | true|false|none|null|undefined|str(?:ing)?|text|required|optional|hidden|test|inherit""",
+    re.VERBOSE,
+)
+
+# Values that look random
+
+# An escape is matched so that it is never taken for the start of a run.
+_RUN = re.compile(
+    r"""\\(?:x\w\w|u\w{4}|U\w{8}|.)
+    | (?P<run>(?:(?<=["'])[+/_-]{1,3}+)?[A-Za-z\d][\w+/~-]{11,}+(?:==?+(?![\w=]))?)
+    | \w++""",
+    re.VERBOSE | re.ASCII,
+)
+_LONG_RUN = re.compile(r"[A-Za-z\d][\w+/~-]{19}", re.ASCII)
+_HEX = re.compile(r"(?:0x)?(?=.*[a-f])(?=.*\d)[\da-f-]{16,}", re.IGNORECASE)
+# The last such word before a value says whether it is a key, or a hash or an id. The latter must be its own name.
+_CUE = re.compile(
+    r"""(?<![a-z])(?:
+      (?P<public>(?:cache|sort|public|pub|primary|partition|idempotency|object|host)[_ -]?keys?
+        |[gu]?u?ids?|hash(?:es)?|sha\d*|md5|h1|checksum|integrity|digest|commit|rev(?:ision)?|fingerprint|etag|nonce
+        |ssh-\w+|ecdsa-\S+|alphabet|algorithm|hasher|cipher|model|base64,)
+      (?=(?![a-z])[^,;]*+$)
+    | [a-z]{0,12}?(?:keys?|tokens?|secrets?|passwords?|passwd)|pass|pwd|credentials?|creds|auth|authorization|bearer
+      |salt|pepper|hmac|sig|hooks(?=[./])|webhooks(?=/)|dsn|cookie
+    )(?![a-z])""",
+    re.VERBOSE,
+)
+_CUE_REACH = 80
+_RUN_LABEL = re.compile(r"(?:[a-z]{2,12}+\d{0,3}+[/_-]){1,3}+")
+_IN_A_URL = re.compile(r"""://[^\s"']*+$""")
+_CAMEL = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_WORD_BREAK = re.compile(r"[\W_]|(?=[A-Z][a-z]{3})")
+_COUNTING = re.compile("01234|abcde", re.IGNORECASE)
+# The 300 commonest pairs of letters in the words of source code, as each letter and those that follow it.
+_FOLLOWERS = """
+    abcdfgiklmnprstuvwxy baceilorsuy cacehiklorstuy dadeilorstu eabcdefgilmnopqrstvwxy faefilorstuy gaeghilnorsu
+    haeiorstu iabcdefgklmnoprstvxz jeo keis ladefilopstuvy mabeilmopsu nacdefgiklnopstuvy oabcdefgiklmnoprstuvwx
+    padehiloprstuy qu rabcdefgiklmnoprstuvy sacefhiklmnopstuwy tacdefhilmoprstuwy uabcdefgilmnprst vaeio waehinors
+    xaceipt yeilmnpst zaei
+"""
+_USUAL_PAIRS = {
+    tuple(case(letters[0] + follower))
+    for letters in _FOLLOWERS.split()
+    for follower in letters[1:]
+    for case in (str.lower, str.upper, str.title)
+} | {(first, second) for first in "0123456789" for second in "0123456789"}
+# The share of unusual pairs is about 0.7 in a random key, and under 0.2 in most names.
+_ODD_NEAR_A_NAME, _ODD_ALONE = 0.4, 0.5
+
+# Few lines have any of these, and the others need no closer look.
+_HINT = re.compile(
+    r"key|token|secret|pass|pw|psk|cred|auth|bearer|salt|pepper|hmac|hook|dsn|cookie|identified|securestring|login"
+    r"|://|@tcp|@unix| -u| --user|mysql|mariadb|gh[pousr]_|sk[_-]|akia|aiza|xox|hf_|eyj"
+)
+
+
+def find_secrets(line: str, above: str = "", *, is_code: bool = True) -> list[Span]:
+    """In order, and apart. `above` is the text that the line continues. In code, a bare word is never a value."""
+    text = f"{above} {line}" if above else line
+    has_hint = _HINT.search(text.lower())
+    if not has_hint and not _LONG_RUN.search(line):
+        return []
+    found = [*_tokens(text), *_random_values(text, is_code)]
+    if has_hint:
+        found += [*_logins(text), *_named_values(text, is_code)]
+    spans: list[Span] = []
+    offset = len(text) - len(line)
+    for start, stop in sorted((max(start - offset, 0), stop - offset) for start, stop in found if stop > offset):
+        if spans and start <= spans[-1][1]:
+            spans[-1] = spans[-1][0], max(spans[-1][1], stop)
+        else:
+            spans.append((start, stop))
+    return spans
+
+
+def _tokens(text: str) -> Iterator[Span]:
+    for match in _TOKEN.finditer(text):
+        body = match["body"]
+        is_whole = re.fullmatch(r"[A-Z\d]{16}", body) or (re.search(r"[^\W_]{20}", body) and len(set(body)) > 2)
+        if is_whole or _is_random(body, _ODD_NEAR_A_NAME):
+            yield match.span()
+
+
+def _logins(text: str) -> Iterator[Span]:
+    for match in _LOGIN.finditer(text):
+        assert match.lastgroup
+        value = match[match.lastgroup]
+        if not value.isdigit() and _is_password(value, may_be_words=match.lastgroup != "pair"):
+            yield match.span(match.lastgroup)
+
+
+def _named_values(text: str, is_code: bool) -> Iterator[Span]:
+    # `lower` can change the length of text that is not ASCII.
+    for name in _NAME.finditer(text.encode("ascii", "replace").decode().lower()):
+        if not (link := _ASSIGNMENT.match(text, name.end())):
+            continue
+        is_assigned = bool(link["direct"] or link["element"] or link["attribute"])
+        for match, may_be_words in _values_after(link, is_code):
+            value = match["value"]
+            if name["password"]:
+                is_secret = _is_password(value, may_be_words=may_be_words and is_assigned)
+            else:
+                # A lexer's tokens are words and signs, and a service's keys are long.
+                is_long = len(value) >= 16 and is_assigned and " " not in value
+                is_secret = _is_password(value, may_be_words=may_be_words and is_long and "key" in name[0])
+                is_secret &= is_long or (len(value) >= 8 and bool(re.search(r"\d", value)))
+            if is_secret:
+                yield match.span("value")
+
+
+def _values_after(link: re.Match[str], is_code: bool) -> Iterator[tuple[re.Match[str], bool]]:
+    """Each with whether it is surely a value, even if it is only words."""
+    text, start = link.string, link.end()
+    before = text[max(start - 200, 0) : start]
+    if literal := _LITERAL.match(text, start):
+        # The quote may close a string that ends in the name, as in `"password=" + word + "&"`.
+        if literal["value"][0].isalnum() or not before.count(literal["quote"]) % 2:
+            yield literal, True
+            # `user, password = "…", "…"`
+            if re.search(r"^\s*+\w++, \w++ :?= $", before) and (second := _LITERAL.match(text, literal.end() + 2)):
+                yield second, True
+    elif link["operator"]:
+        return
+    elif not is_code and (rest := _REST_OF_LINE.match(text, start)) and "(" not in rest[0].rstrip(")")[-20:]:
+        yield rest, "_" not in rest[0]
+    elif (bare := _BARE.match(text, start)) and (not is_code or _is_in_text(before)):
+        yield bare, bool(link["element"]) or (before.endswith("=") and ";" in before)
+
+
+def _is_in_text(before: str) -> bool:
+    """Whether code that ends so is in a string or a comment, or is a line of a script that a string holds."""
+    in_string = any(before.count(quote) % 2 for quote in "\"'`")
+    return in_string or bool(re.search(r"(?:^|\s)(?:#|//|--|\*) |^\s*+(?:export |%env )?[A-Z_]++=$", before))
+
+
+def _is_password(value: str, *, may_be_words: bool) -> bool:
+    if len(value) >= 20 and not re.search(r"[\s{/\\]", value) and _is_random(value, _ODD_ALONE):
+        return True
+    if _NOT_A_VALUE.search(value):
+        return False
+    if " " in value:
+        return may_be_words and bool(re.fullmatch(r"\w+( [a-z\d]+){2,}", value)) and "password" not in value.lower()
+    if len(value) >= 6 and re.search(r"[\d!@#$%^&*]", value) and re.search(r"[^\W\d]", value):
+        return True
+    return may_be_words and not _LABEL.fullmatch(_CAMEL.sub("_", value).lower())
+
+
+def _random_values(text: str, is_code: bool) -> Iterator[Span]:
+    for match in _RUN.finditer(text):
+        if not (run := match["run"]) or text.startswith("(", match.end()) or _COUNTING.search(run):
+            continue
+        is_hex = bool(_HEX.fullmatch(run[:200]))
+        if not is_hex and not _is_random(run, _ODD_NEAR_A_NAME):
+            continue
+        start, stop = match.span()
+        before = text[max(start - _CUE_REACH, 0) : start]
+        # A run can begin with its own label, as in `sha512-…` and `cus_…`.
+        label = run[: prefix.end()] if (prefix := _RUN_LABEL.match(run)) else ""
+        cues = list(_CUE.finditer(_CAMEL.sub(" ", before).lower() + label))
+        if not cues:
+            is_id = _IN_A_URL.search(before) or (label.endswith("_") and len(run) < 32)
+            is_secret = _is_mixed(run) and not is_id and _is_random(run, _ODD_ALONE)
+        else:
+            is_value = bool(re.search(r"[^\W_]{12}", run)) and (not is_code or _is_in_text(before))
+            is_secret = not cues[-1]["public"] and (is_hex or is_value or _is_mixed(run))
+        if is_secret:
+            yield start, stop
+
+
+def _is_mixed(run: str) -> bool:
+    """Whether it is as long as a key, and has letters of both cases. A name has few digits, and a hash one case."""
+    has_digit = bool(re.search(r"\d", run))
+    return len(run) >= 20 and not run.islower() and not run.isupper() and (has_digit or _is_random(run, 0.6))
+
+
+def _is_random(run: str, share: float) -> bool:
+    """Whether that share of its neighbouring characters would be unusual in words."""
+    pairs = [pair for part in _WORD_BREAK.split(run[:100]) for pair in pairwise(part)]
+    unusual = len(list(filterfalse(_USUAL_PAIRS.__contains__, pairs)))
+    return len(pairs) >= 7 and len(set(run[:100])) > 2 and unusual >= share * len(pairs)

@@ -49,6 +49,7 @@ async def served(client):
         ({"exclude": ["b.py", "src\\c.py"]}, []),
         ({"exclude": ["!", "b.py", 3]}, [C]),
         ({"exclude": "b.py"}, [C]),
+        ({"exclude": ["/\ud800", "b.py"]}, [C]),
         ({"excludes": ["b.py"]}, [C]),
         ({"enabled": "false"}, []),
     ],

@@ -48,7 +48,8 @@ def apply(server: Server) -> None:
         settings = merged(sources := _sources(server))
         Exclusions().set_patterns(settings.exclude)
         host.configure(settings)
-    except SettingsError as error:
+    except Exception as cause:
+        error = cause if isinstance(cause, SettingsError) else SettingsError(f"Could not use the settings: {cause}.")
         if not host.settings:
             host.give_up(str(error))
         else:
@@ -128,7 +129,7 @@ def _restricted(settings: Settings, sources: list[Source]) -> Settings:
 
 
 def _is_pattern(text: str) -> bool:
-    with suppress(SettingsError):
+    with suppress(SettingsError, ValueError):
         Exclusions().set_patterns([text])
         return True
     return False

@@ -1,11 +1,24 @@
 """A project in a real folder, with the cursor at `▮` in one of its files."""
 
+import subprocess
+
 from foretype.settings import Settings
 from foretype.suggest.completer import Completer
 from foretype.suggest.listener import Listener
 from foretype.workspace.document import Position
 from foretype.workspace.tabs import Workspace
 from tests.scripted import ScriptedEngine
+
+
+def git(folder, *arguments, **options):
+    command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True, **options).stdout
+
+
+def write(root, files):
+    for path, text in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(text.encode())
 
 
 class Folder:
@@ -21,8 +34,7 @@ class Folder:
                 self.uri, self.cursor = self.workspace.open_file(root / path), Position(len(above), len(before))
 
     def write(self, path, text):
-        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-        (self.root / path).write_bytes(text.encode())
+        write(self.root, {path: text})
 
     @property
     def place(self):

@@ -1,7 +1,10 @@
 """The command and the Python function, with the real model."""
 
+import errno
 import io
 import json
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +19,7 @@ from tests.samples import AREAS, SHIPPING
 
 CODE = AREAS.removesuffix("def area_of_door(door):\n") + SHIPPING
 QUERY = "Looks up the rate for a parcel, by country and weight"
+KEYED = f"key = 'AKIA{'Q7Z2' * 4}'\nconnect()\n"
 NO_MODEL = ("--model", "missing.gguf")
 
 
@@ -97,11 +101,75 @@ def test_several_files_have_headers_and_private_ones_stay_out(run):
     assert "Left out .env" in report
 
 
+def test_a_folder_has_a_note_for_each_source_file_that_it_leaves_out(run):
+    files = {"out.py": "", "api.py": "# @generated", "big.py": "a\n" * 600_000, "a.min.js": "", "dist/a.js": ""}
+    files |= {".hidden/a.py": "", "node_modules/a.js": "", "secrets.yaml": "", "nul.c": "\0", "notes.xyz": ""}
+    for name, text in (files | {".gitignore": "out.py"}).items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(text)
+    Path("link.py").symlink_to("shop.py")
+    status, output, report = run(".", "--rate", "1", *NO_MODEL)
+    assert (status, output) == (0, CODE)
+    named = re.findall(r"Left out (\S+): ", report)
+    assert set(named) == {re.sub("/.*", "/", name) for name in (*files, "link.py")}
+
+
+def test_many_files_that_are_left_out_for_one_reason_are_counted(run):
+    for number in range(50):
+        Path(f"m{number:02}_pb2.py").touch()
+    *named, rest = foretype.compress(Path(), rate=1).notes
+    assert named == [f"Left out m{number:02}_pb2.py: it is generated." for number in range(10)]
+    assert rest == "Left out 40 more, each because it is generated."
+
+
+@pytest.mark.parametrize("can_be_listed", [False, True])
+def test_a_subfolder_that_cannot_be_read_is_a_note(run, monkeypatch, can_be_listed):
+    Path("locked").mkdir()
+    Path("locked/a.py").write_text("a = 1")
+
+    def refusing(call, inside):
+        def guarded(path, *arguments, **options):
+            if inside.search(str(path)):
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return call(path, *arguments, **options)
+
+        return guarded
+
+    for name in ("stat", "lstat"):
+        monkeypatch.setattr(os, name, refusing(getattr(os, name), re.compile("locked/.")))
+    if not can_be_listed:
+        monkeypatch.setattr(os, "scandir", refusing(os.scandir, re.compile("locked/?$")))
+    status, output, report = run(".", "--rate", "1", *NO_MODEL)
+    assert (status, output) == (0, CODE)
+    assert re.search(r"Left out locked/(a.py)?: it cannot be read \(Permission denied\)", report)
+
+
+@pytest.mark.parametrize("path", ["lib", "lib/a.py"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("# café\n", "latin-1"), ("# coding: cp1251\nname = 'дом'\n", "cp1251"), ("# coding: hex\n# é\n", "utf-8")],
+)
+def test_a_file_in_another_encoding_is_read(run, path, text, encoding):
+    Path("lib").mkdir()
+    Path("lib/a.py").write_text(text, encoding)
+    assert run(path, "--rate", "1", *NO_MODEL)[1] == text
+
+
+@pytest.mark.parametrize("source", [Path("lib"), Path("lib/a.py"), KEYED])
+def test_secrets_are_hidden_in_every_kind_of_input(run, source):
+    Path("lib").mkdir()
+    Path("lib/a.py").write_text(KEYED)
+    result = foretype.compress(source, rate=1)
+    assert "connect()" in result.text
+    assert "AKIA" not in result.text
+    assert result.notes == (f"Hid the secrets in {'the text' if source == KEYED else 'lib/a.py'}.",)
+
+
 @pytest.mark.parametrize(
     ("path", "message"),
     [
         ("missing.py", "Could not read missing.py: No such file"),
-        ("logo.png", "not UTF-8 text"),
+        ("logo.png", "it is binary"),
         (".env", "hold secrets"),
         ("empty", "Found no source file"),
         ("bundle.js", "has a line of over 10,000 characters"),

@@ -127,11 +127,28 @@ async def test_a_half_typed_name_brings_the_definitions_that_it_may_become(tmp_p
 )
 def test_any_text_has_an_outline(name, pieces):
     lines = "".join(pieces).split("\n")
-    assert all(each.rows.stop <= len(lines) for each in outline(identify("", f"a{name}").grammar, lines).definitions)
+    assert all(each.rows.stop <= len(lines) for each in outlined(identify("", f"a{name}"), lines))
+
+
+def outlined(language, lines):
+    steps = outline(language.grammar, lines)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as finished:
+            return finished.value.definitions
+
+
+def test_a_class_that_takes_many_steps_to_parse_keeps_its_members():
+    methods = [f"größe_{number}" for number in range(2000)]
+    [found] = outlined(
+        identify("java"), ["class Shop {", *(f"  int {name}() {{ return 1; }}" for name in methods), "}"]
+    )
+    assert [member.name for member in found.members] == methods
 
 
 def test_deep_nesting_is_not_followed():
-    [found] = outline(identify("javascript").grammar, ["const a = " + "{b: " * 2000 + "1" + "}" * 2000]).definitions
+    [found] = outlined(identify("javascript"), ["const a = " + "{b: " * 2000 + "1" + "}" * 2000])
     assert found.name == "a"
 
 

@@ -44,6 +44,25 @@ async def test_in_the_project_a_buffer_stands_in_for_its_file(editor, tmp_path):
     assert result["text"] == "# File: closed.py\nsaved = 1\n\n# File: open.py\ntyped = 2\n"
 
 
+async def test_takes_every_tab_and_notes_those_that_it_leaves_out(editor, tmp_path):
+    (tmp_path / ".gitignore").write_text("local.py\n")
+    for name in (".env", "local.py", *(f"tab{number}.py" for number in range(130))):
+        editor.open(tmp_path / name, "a = 1\n")
+    result = (await editor.compress({"scope": "tabs", "rate": 1}))["result"]
+    assert result["text"].count("a = 1") == result["text"].count("# File: tab") == 130
+    assert result["notes"] == [
+        "Left out .env: files with such names hold secrets.",
+        "Left out local.py: git ignores it.",
+    ]
+
+
+async def test_notes_the_projects_files_that_it_leaves_out(editor, tmp_path):
+    for name, text in {"a.py": "a = 1\n", "b.py": "# @generated\n", "c.py": "", ".gitignore": "c.py"}.items():
+        (tmp_path / name).write_text(text)
+    result = (await editor.compress({"scope": "project", "rate": 1}))["result"]
+    assert result["notes"] == ["Left out c.py: git ignores it.", "Left out b.py: it is generated."]
+
+
 async def test_can_be_cancelled(editor, tmp_path):
     editor.open(tmp_path / "long.py", "".join(SHIPPING.replace("cost", f"cost_{number}") for number in range(300)))
     reply = editor.compress({"scope": "tabs", "query": QUERY})

@@ -3,19 +3,25 @@
 from collections.abc import Iterator
 
 from foretype.compression.sources import Inputs
+from foretype.workspace.files import LeftOut
+from foretype.workspace.paths import locate
 from foretype.workspace.project import Project
 
 
 def add_tabs(inputs: Inputs, project: Project) -> Iterator[None]:
-    for tab in reversed(project.workspace.neighbours("")):
-        inputs.add_document(tab)
+    workspace = project.workspace
+    for uri in workspace.uris:
+        workspace.review(uri)
+        if reason := workspace.why_no_context(uri):
+            inputs.add(LeftOut(locate(uri, "", workspace.folders).path or "untitled", reason))
+        elif tab := workspace.document(uri):
+            inputs.add(tab)
         yield
 
 
 def add_project(inputs: Inputs, project: Project) -> Iterator[None]:
     # The listing is kept up only while the user types, and a new file must not be missed.
-    yield from project.list_files()
+    yield from project.list_files(inputs.add)
     for file in sorted(project.listed):
-        if document := project.document(file):
-            inputs.add_document(document)
+        inputs.add(project.read(file))
         yield

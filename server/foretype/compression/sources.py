@@ -1,19 +1,22 @@
-"""Gathers the texts to compress, without the files that are excluded."""
+"""Gathers the texts to compress, and notes each file that is left out."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nsmallest
 from pathlib import Path
 from typing import BinaryIO
 
 from foretype.compression.request import CompressionError
 from foretype.syntax.languages import Language, identify
-from foretype.workspace.document import MAX_LINE_LENGTH, Document, clean, is_readable
+from foretype.workspace.document import Document, clean, is_readable
 from foretype.workspace.exclusion import Exclusions
-from foretype.workspace.files import read_source, source_files
+from foretype.workspace.files import UNREADABLE, LeftOut, by_folder, decode, read_source, walk
 from foretype.workspace.paths import Location
 
 MAX_INPUT_BYTES = 32_000_000
+# Of the files that are left out for one reason. The rest are counted.
+_MOST_NAMED = 10
 # tiktoken's stack overflows on a million blank lines.
 _VOID = re.compile(r"(?<!\s)\s{100000}")
 
@@ -33,15 +36,35 @@ class Inputs:
         if language_id and not identify(language_id).endings:
             raise CompressionError(f"There is no language named {language_id}. Use an editor's id, such as python.")
         self.sources: dict[str, Source] = {}
-        self.notes: list[str] = []
+        self._notes: list[str] = []
+        # The paths that were left out, by reason.
+        self._left_out: dict[str, dict[str, None]] = {}
         self._language_id, self._exclude = language_id, exclude
-        self._exclusions = Exclusions.for_command(exclude, self._note)
-        self._bytes = 0
+        self._exclusions = Exclusions.for_command(exclude, self._notes.append)
+        self._size = 0
+
+    @property
+    def notes(self) -> list[str]:
+        notes = list(dict.fromkeys(self._notes))
+        for reason, paths in self._left_out.items():
+            # A file that its folder left out may also have been named.
+            missing = [path for path in paths if path not in self.sources]
+            notes += [f"Left out {clean(path)}: {reason}." for path in nsmallest(_MOST_NAMED, missing)]
+            if len(missing) > _MOST_NAMED:
+                notes.append(f"Left out {len(missing) - _MOST_NAMED:,} more, each because {reason}.")
+        return notes
+
+    def add(self, found: Document | LeftOut) -> None:
+        """Every input comes through here, so `Document` alone decides what of a text may be shown."""
+        if isinstance(found, LeftOut):
+            self._left_out.setdefault(found.reason, {})[found.path] = None
+        elif found.location.uri not in self.sources:
+            self._add_document(found)
 
     def add_path(self, path: Path) -> None:
         try:
             if reason := self._exclusions.of_path(path):
-                self._note(f"Left out {path}: {reason}.")
+                self.add(LeftOut(str(path), reason))
             elif path.is_dir():
                 self._add_folder(path)
             else:
@@ -50,42 +73,39 @@ class Inputs:
         except OSError as error:
             raise CompressionError(f"Could not read {path}: {error.strerror}.") from error
 
-    def add_document(self, document: Document) -> None:
-        """Every input comes through here, so `Document` alone decides what of a text may be shown."""
-        if (key := document.location.uri) in self.sources:
-            return
-        name = clean(document.location.path or "untitled")
-        self._bytes += document.size
-        _check_size(self._bytes)
-        text = clean(document.text).replace("\r\n", "\n").replace("\r", "\n")
-        if not is_readable(*text.split("\n")):
-            self.notes.append(f"Left out {name}: it is binary, or has a line of over {MAX_LINE_LENGTH:,} characters.")
-        elif _VOID.search(text):
-            self.notes.append(f"Left out {name}: it has 100,000 characters of white space in a row.")
-        else:
-            self.sources[key] = Source(name, document.language, text)
-            if document.has_secrets:
-                self.notes.append(f"Hid the secrets in {name}.")
-
     def add_stream(self, stream: BinaryIO, name: str) -> None:
         _check_size(len(data := stream.read(MAX_INPUT_BYTES + 1)))
-        try:
-            self.add_text(data.decode("utf-8-sig"), name)
-        except UnicodeDecodeError as error:
-            raise CompressionError(f"{name} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+        self.add_text(decode(data), name)
 
     def add_text(self, text: str, name: str) -> None:
-        self.add_document(Document(Location.named(name), identify(self._language_id, name), text))
+        self.add(Document(Location.named(name), identify(self._language_id, name), text))
+
+    def _add_document(self, document: Document) -> None:
+        name = document.location.path or "untitled"
+        self._size += document.size
+        _check_size(self._size)
+        text = clean(document.text).replace("\r\n", "\n").replace("\r", "\n")
+        if not is_readable(*text.split("\n")):
+            self.add(LeftOut(name, UNREADABLE))
+        elif _VOID.search(text):
+            self.add(LeftOut(name, "it has 100,000 characters of white space in a row"))
+        else:
+            self.sources[document.location.uri] = Source(clean(name), document.language, text)
+            if document.has_secrets:
+                self._notes.append(f"Hid the secrets in {clean(name)}.")
 
     def _add_folder(self, folder: Path) -> None:
-        exclusions = Exclusions.for_command(self._exclude, self._note, folder)
-        for path in map(folder.joinpath, source_files(folder, exclusions)):
-            if not exclusions.of_path(path) and (text := read_source(path)):
-                self.add_text(text, path.as_posix())
-
-    def _note(self, note: str) -> None:
-        if note not in self.notes:
-            self.notes.append(note)
+        exclusions, files = Exclusions.for_command(self._exclude, self._notes.append, folder), []
+        for found in walk(folder, exclusions):
+            if isinstance(found, LeftOut):
+                self.add(LeftOut((folder / found.path).as_posix() + "/" * found.path.endswith("/"), found.reason))
+            elif found:
+                files.append(found)
+        for path in map(folder.joinpath, sorted(files, key=by_folder)):
+            if reason := exclusions.of_path(path):
+                self.add(LeftOut(path.as_posix(), reason))
+            elif isinstance(source := read_source(path, language_id=self._language_id), LeftOut) or source.size:
+                self.add(source)
 
 
 def _check_size(size: int) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from foretype.context.scene import Source
 from foretype.workspace.excerpt import Excerpt
+from foretype.workspace.paging import excerpt_of
 from foretype.workspace.place import Place
 from foretype.workspace.tabs import Workspace
 
@@ -18,4 +19,4 @@ class EarlierCells(Source):
 
     def excerpts(self, place: Place) -> Iterator[Excerpt]:
         for cell in self.workspace.earlier_cells(place.location.uri)[:_MOST_CELLS]:
-            yield Excerpt.of(cell, range(len(cell))[::-1][:_MOST_LINES])
+            yield excerpt_of(cell, range(len(cell))[::-1][:_MOST_LINES])

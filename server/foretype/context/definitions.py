@@ -11,6 +11,7 @@ from foretype.context.outlines import Defined, Module, Outlines
 from foretype.context.scene import Source
 from foretype.workspace.excerpt import Excerpt
 from foretype.workspace.index import Index
+from foretype.workspace.paging import PAGE_CHARACTERS, excerpt_of
 from foretype.workspace.place import Place
 from foretype.workspace.postings import WORD
 
@@ -47,7 +48,7 @@ class Definitions(Source):
                 yield from self._outlines.parse(document)
 
     def excerpts(self, place: Place) -> Iterator[Excerpt]:
-        near = set(WORD.findall(place.text_from(place.line - 30)))
+        near = set(WORD.findall(place.text_from(place.line - 30)[-PAGE_CHARACTERS:]))
         return (_summary(found, place.word, near) for found in self._latest)
 
     def _found(self, place: Place) -> Iterator[list[Defined]]:
@@ -76,8 +77,9 @@ class Definitions(Source):
         seen.add(first.name)
         yield [defined for defined in found if defined.document is first.document]
         if first.definition.is_type and generations:
-            header = " ".join(first.document.lines(first.header.start, first.header.stop))
+            header = excerpt_of(first.document, first.header).code
             for word in WORD.findall(header.partition("{")[0]):
+                yield []
                 bases = self._lookup.find(word, first.document) if word[0].isupper() else []
                 yield from self._with_bases([base for base in bases if base.definition.is_type], seen, generations - 1)
 
@@ -93,5 +95,5 @@ def _summary(found: Sequence[Defined], typed: str, near: set[str]) -> Excerpt:
     first, *others = found
     members = [*first.members, *(member for other in others for member in (other, *other.members))]
     members.sort(key=lambda member: (not member.name.startswith(typed), member.name[:2] == "__", member.name in near))
-    excerpt = Excerpt.of(first.document, (*first.header, *(member.header.start for member in members[:_MOST_MEMBERS])))
+    excerpt = excerpt_of(first.document, (*first.header, *(member.header.start for member in members[:_MOST_MEMBERS])))
     return excerpt if members or first.rows == first.header else replace(excerpt, body=first.rows)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from foretype.context.scene import Source
 from foretype.workspace.excerpt import Excerpt
+from foretype.workspace.paging import excerpt_of
 from foretype.workspace.place import Place
 from foretype.workspace.tabs import Workspace
 
@@ -28,4 +29,4 @@ class RecentEdits(Source):
             if document.location.uri != uri or place.line not in edit.rows
         ]
         for edit, document in sorted(edits, key=lambda made: made[0].time, reverse=True)[:_MOST]:
-            yield Excerpt.of(document, (*edit.rows, max(edit.rows.start - 1, 0), edit.rows.stop))
+            yield excerpt_of(document, (*edit.rows, max(edit.rows.start - 1, 0), edit.rows.stop))

@@ -60,7 +60,7 @@ class Lookup:
         for candidate in candidates(importer.language.grammar.imports, module, importer.location.file):
             if candidate.endswith("/"):
                 files = [file for file in self.index.project.files_in(candidate) if file.endswith(".go")]
-                files = [file for file in files if not file.endswith("_test.go")][:_PACKAGE_FILES]
+                files = sorted(file for file in files if not file.endswith("_test.go"))[:_PACKAGE_FILES]
             else:
                 files = [candidate] if self.index.project.has(candidate) else []
             if files:

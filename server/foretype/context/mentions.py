@@ -15,7 +15,8 @@ _CHAIN = re.compile(rf"\b[^\W\d]\w*(?:(?:{_DOT.pattern})\w*)*")
 _TYPE = r"(?:\w+(?:\.|::))*_?[A-Z]\w+"
 # `name: Type`, `name = new Type(`, Go's `name *Type`, and C's `Type *name`.
 _TYPED = re.compile(
-    rf"""(\w+)\??\s*(?::(?!=)\s*(?:&|mut\ |dyn\ |["'])*|:?=\s*(?:new\ |await\ |&)?|\ [*\[\]]*)({_TYPE}(?:[<\[]{_TYPE})?)
+    rf"""\b(\w++)\??\s*(?::(?!=)\s*(?:&|mut\ |dyn\ |["'])*|:?=\s*(?:new\ |await\ |&)?|\ [*\[\]]*)
+      ({_TYPE}(?:[<\[]{_TYPE})?)
     | \b([A-Z]\w+|\w+_t|(?<=struct\ )\w+)(?:<[^=()]*>)?[\ *&]+\$?([a-z_]\w*)\s*(?=[,;=)]|$)""",
     re.VERBOSE,
 )

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 from foretype.syntax.imports import Import
 from foretype.syntax.outline import Definition, Outline, outline, parts
-from foretype.workspace.document import Document, is_readable
+from foretype.workspace.document import Document
+from foretype.workspace.paging import is_large, read_lines
 from foretype.workspace.place import Place
 
 _FILES_KEPT = 64
-_LONGEST_FILE = 20_000
-_PARTS_PER_STEP = 50
+# In one file, members included. A search by a half-typed word goes through them all.
+_MOST_DEFINITIONS = 20_000
+_DEFINITIONS_PER_STEP = 200
 
 
 @dataclass(frozen=True)
@@ -77,18 +79,22 @@ class Outlines:
     def parse(self, document: Document) -> Iterator[None]:
         file, grammar, module = document.location.file, document.language.grammar, Module(self._version(document))
         known = self._modules.setdefault(file, Module()).parts
-        lines = document.lines(0, len(document)) if len(document) <= _LONGEST_FILE else []
+        lines = (yield from read_lines(document)) if grammar and not is_large(document) else []
         if (row := self._typed_row(document)) is not None and row < len(lines):
             lines[row] = " "
-        for count, rows in enumerate(parts(lines) if grammar and is_readable(*lines) else (), 1):
+        count = 0
+        for rows in parts(lines) if lines else ():
             assert grammar
             part = lines[rows.start : rows.stop]
-            if is_new := (key := hash(tuple(part))) not in known:
-                known[key] = outline(grammar, part)
-            if is_new or not count % _PARTS_PER_STEP:
-                yield
+            if (key := hash(tuple(part))) not in known:
+                known[key] = yield from outline(grammar, part)
+            yield
+            if (count := count + sum(1 + len(each.members) for each in known[key].definitions)) > _MOST_DEFINITIONS:
+                break
             module.parts[key] = known[key]
-            for definition in known[key].definitions:
+            for number, definition in enumerate(known[key].definitions, 1):
+                if not number % _DEFINITIONS_PER_STEP:
+                    yield
                 module.definitions.append(defined := Defined(document, rows.start, definition))
                 for name in defined.names:
                     module.names[name].append(defined)

@@ -9,12 +9,15 @@ from foretype.context.scene import Scene
 from foretype.prompt.comments import commented
 from foretype.prompt.wishes import Priority, Section, Wish
 from foretype.workspace.excerpt import Excerpt
+from foretype.workspace.paging import PAGE_CHARACTERS
 
 # The share of the budget in which excerpts outrank the far part of the file itself.
 _POOL = 0.5
 _FEWEST_LINES = 3
 # A shorter line, such as a closer, is nobody's text.
 _TELLING = 4
+# Counting tokens is one step, so of each source only this much is counted: about twice what the whole budget holds.
+_CHARACTERS_PER_TOKEN = 8
 
 
 def wishes(
@@ -26,12 +29,14 @@ def wishes(
     pool = max(scene.budget * _POOL, scene.budget * 0.95 - sum(wish.tokens for wish in shown))
     scale, left_over = pool / _POOL, []
     for turn, (source, excerpts) in enumerate(found.items()):
-        room = min(scale * shares[source], pool)
+        room, allowance = min(scale * shares[source], pool), max(scene.budget * _CHARACTERS_PER_TOKEN, PAGE_CHARACTERS)
         for rank, whole in enumerate(excerpts):
             order = -rank * len(found) - turn
             dress = partial(_wish, scene, source, order=order, priority=Priority.SNIPPET + 1 / (2 - order))
             if not (excerpt := seen.news_in(whole)):
                 continue
+            if (allowance := allowance - len(excerpt.code)) < 0:
+                break
             if wish := _within(room, excerpt, dress):
                 room, pool = room - wish.tokens, pool - wish.tokens
                 yield seen.add(wish)

@@ -8,8 +8,13 @@ from foretype.context.scene import Source
 from foretype.context.snippets import Query, Scan
 from foretype.workspace.document import Document
 from foretype.workspace.excerpt import Excerpt, outward
+from foretype.workspace.paging import PAGE_CHARACTERS, excerpt_of, quotable
 from foretype.workspace.place import Place
 from foretype.workspace.tabs import Workspace
+
+# In all the tabs that are read, since each search goes through every word of them.
+_MOST_CHARACTERS = 4_000_000
+_MOST_LINES = 200_000
 
 
 @dataclass
@@ -23,7 +28,7 @@ class SimilarSnippets(Source):
     _scans: dict[str, Scan] = field(default_factory=dict)
 
     def prepare(self, place: Place) -> Iterator[None]:
-        tabs = self.workspace.neighbours(place.location.uri)
+        tabs = list(_within_limits(self.workspace.neighbours(place.location.uri)))
         for tab in tabs if self.max_lines else ():
             scan = self._scans.pop(tab.location.uri, None)
             self._scans[tab.location.uri] = scan if scan and scan.is_of(tab) else Scan(tab, self.max_lines, scan)
@@ -34,13 +39,21 @@ class SimilarSnippets(Source):
                 yield
 
     def excerpts(self, place: Place) -> Iterator[Excerpt]:
-        query = Query(place.text_from(place.line - self.query_lines))
+        query = Query(place.text_from(place.line - self.query_lines)[-PAGE_CHARACTERS:])
         scans = self._current(self.workspace.neighbours(place.location.uri))
         snippets = [snippet for scan in scans for snippet in scan.best(query, self.per_tab)]
         for snippet in sorted(snippets, key=attrgetter("score"), reverse=True)[: self.most]:
-            shared = [query.shared_with(line) for line in snippet.document.lines(snippet.start, snippet.stop)]
-            likest = snippet.start + shared.index(max(shared))
-            yield Excerpt.of(snippet.document, outward(range(snippet.start, snippet.stop), likest + 1))
+            document, rows = snippet.document, range(snippet.start, snippet.stop)
+            likest = max(quotable(document, rows), key=lambda row: query.shared_with(document.line(row)), default=0)
+            yield excerpt_of(document, outward(rows, likest + 1))
 
     def _current(self, tabs: Sequence[Document]) -> list[Scan]:
         return [scan for tab in tabs if (scan := self._scans.get(tab.location.uri)) and scan.is_of(tab)]
+
+
+def _within_limits(tabs: Sequence[Document]) -> Iterator[Document]:
+    characters, lines = _MOST_CHARACTERS, _MOST_LINES
+    for tab in tabs:
+        if tab.size <= characters and len(tab) <= lines:
+            characters, lines = characters - tab.size, lines - len(tab)
+            yield tab

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foretype.syntax.indentation import depth
-from foretype.workspace.document import Document, is_readable
+from foretype.workspace.document import Document
+from foretype.workspace.paging import PAGE_CHARACTERS, read_lines
 from foretype.workspace.postings import WORD
 
 # Words are hashed to this many numbers, so that a whole tab is scored by one lookup in a table.
@@ -18,7 +19,8 @@ _KEYWORDS = frozenset(
     if import in int is it let new nil None not null of or private pub public return self static str string that
     the then this to true True var void while with""".split()  # noqa: SIM905
 )
-_LINES_PER_STEP = 250
+# What finding a snippet's ends costs, in characters.
+_PER_SNIPPET = 200
 
 Words = NDArray[np.int32]
 
@@ -76,13 +78,8 @@ class Scan:
             scores[(self._starts < stop) & (self._stops > start)] = 0
 
     def _scan(self, max_lines: int) -> Iterator[None]:
-        lines: list[str] = []
-        while len(lines) < len(self._document):
-            lines += (more := self._document.lines(len(lines), len(lines) + _LINES_PER_STEP * 4))
-            if not is_readable(*more):
-                return
-            yield
-        spans, keys, next_pause = [], [], _LINES_PER_STEP
+        lines = yield from read_lines(self._document)
+        spans, keys, work = [], [], 0
         for start, stop in cut(lines, max_lines):
             text = "\n".join(lines[start:stop])
             if (key := hash(text)) not in self._known:
@@ -90,12 +87,14 @@ class Scan:
             if self._known[key].size:
                 spans.append((start, stop))
                 keys.append(key)
-            if start >= next_pause:
-                next_pause += _LINES_PER_STEP
+            if (work := work + len(text) + _PER_SNIPPET) >= PAGE_CHARACTERS:
+                work = 0
                 yield
         self._known = {key: self._known[key] for key in keys}
+        yield
         if spans:
             self._words = np.concatenate([self._known[key] for key in keys])
+            yield
             self._sizes = np.array([self._known[key].size for key in keys])
             self._offsets = self._sizes.cumsum() - self._sizes
             self._starts, self._stops = np.array(spans).T

@@ -7,8 +7,10 @@ from math import log
 import numpy as np
 
 from foretype.context.scene import Source
+from foretype.workspace.document import Document
 from foretype.workspace.excerpt import Excerpt, outward
 from foretype.workspace.index import Index
+from foretype.workspace.paging import excerpt_of
 from foretype.workspace.place import Place
 from foretype.workspace.postings import ROW_BITS, WORD, Postings
 
@@ -39,9 +41,14 @@ class ProjectWindows(Source):
             number, row = divmod(spot, 1 << ROW_BITS)
             if all(abs(spot - other) > _ABOVE + 1 for other in chosen):
                 chosen.append(spot)
-                if document := self.index.project.document(self.index.file(number)):
+                if document := self._document(self.index.file(number), place):
                     rows = range(max(row - _ABOVE, 0), min(row + _BELOW, len(document)))
-                    yield Excerpt.of(document, outward(rows, row))
+                    yield excerpt_of(document, outward(rows, row))
+
+    def _document(self, file: str, place: Place) -> Document | None:
+        """A file that is no context for others still is for itself."""
+        project = self.index.project
+        return project.workspace.document(place.location.uri) if file == place.location.file else project.document(file)
 
     def _likeliest_spots(self, place: Place) -> list[int]:
         """Each word votes once for a row, and counts for more the rarer it is and the nearer to the cursor."""

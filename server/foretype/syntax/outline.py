@@ -1,15 +1,23 @@
 """What a file defines and imports, without the bodies."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 
-from tree_sitter import Node
+from tree_sitter import Node, Parser
 
-from foretype.syntax.grammars import Grammar
+from foretype.syntax.grammars import Grammar, _load
 from foretype.syntax.imports import Import, imports_in, text_of
+from foretype.syntax.overflow import overflows
 
-_LONGEST_PART = 3000
+# In characters. A long part ends at the next line that starts at the margin, and the longest ends anywhere.
+_LONG_PART = 20_000
+_LONGEST_PART = 120_000
+_CHUNK = 1000
+# tree-sitter reports its progress after each hundred operations.
+_REPORTS_PER_STEP = 10
 _LONGEST_HEADER = 12
 # Enough for the exports, decorators, namespaces and conditions around a class, and for its members.
 _DEPTH = 9
@@ -37,39 +45,59 @@ class Outline:
 
 def parts(lines: Sequence[str]) -> Iterator[range]:
     """Top-level stretches that parse by themselves, so that an edit or a syntax error reaches only one."""
-    start = 0
+    start = size = 0
     for row in range(1, len(lines)):
-        if (not lines[row - 1] and _STARTS_A_PART.match(lines[row])) or row - start >= _LONGEST_PART:
+        size += len(lines[row - 1])
+        may_end = not lines[row - 1] or size >= _LONG_PART
+        if (may_end and _STARTS_A_PART.match(lines[row])) or size >= _LONGEST_PART:
             yield range(start, row)
-            start = row
+            start, size = row, 0
     yield range(start, len(lines))
 
 
-def outline(grammar: Grammar, lines: Sequence[str]) -> Outline:
-    root = grammar.parse("\n".join((*lines, "")).encode())
-    return Outline(tuple(_definitions(grammar, root, lines, _DEPTH)), tuple(imports_in(grammar, root)))
+def outline(grammar: Grammar, lines: Sequence[str]) -> Generator[None, None, Outline]:
+    """In steps of about a millisecond."""
+    root = yield from _parse(grammar, "\n".join((*lines, "")).encode())
+    definitions = yield from _definitions(grammar, root, lines, _DEPTH)
+    return Outline(definitions, tuple(imports_in(grammar, root)))
 
 
-def _definitions(grammar: Grammar, parent: Node, lines: Sequence[str], depth: int) -> Iterator[Definition]:
+def _parse(grammar: Grammar, source: bytes) -> Generator[None, None, Node]:
+    """tree-sitter takes up a halted parse where it left off, but can halt only if it reads through a function."""
+    if len(source) <= _CHUNK or overflows(grammar.loader, source):
+        return grammar.parse(source)
+    parser, reports = Parser(_load(grammar.loader)), count(1)
+    while True:
+        # A halted parse raises it.
+        with suppress(ValueError):
+            return parser.parse(
+                lambda offset, _: source[offset : offset + _CHUNK],
+                progress_callback=lambda *_: next(reports) % _REPORTS_PER_STEP == 0,
+            ).root_node
+        yield
+
+
+def _definitions(
+    grammar: Grammar, parent: Node, lines: Sequence[str], depth: int
+) -> Generator[None, None, tuple[Definition, ...]]:
+    found: list[Definition] = []
     for node in parent.named_children if depth else ():
+        yield
         kind = grammar.kinds.get(node.type)
         # `struct point p;` only names a type.
         if kind == "type" and node.type.endswith("_specifier") and not node.child_by_field_name("body"):
             continue
-        inner = () if kind == "function" else tuple(_inside(grammar, node, lines, depth - 1))
+        is_code = kind == "function" or ("function" in node.type and not node.type.endswith("declarator"))
+        inner = () if is_code else (yield from _definitions(grammar, node, lines, depth - 1))
         if not kind or not (path := re.findall(r"#?\w+", _name(node))):
-            yield from inner
+            found += inner
             continue
         rows = range(node.start_point.row, min(node.end_point.row + 1, len(lines)))
         if kind == "type":
             inner = _with_fields(inner, rows, lines)
         owner = _receiver(node) or next((word for word in reversed(path[:-1]) if word != "prototype"), "")
-        yield Definition(path[-1], _header(node, rows, inner), rows, kind == "type", inner, owner)
-
-
-def _inside(grammar: Grammar, node: Node, lines: Sequence[str], depth: int) -> Iterator[Definition]:
-    if "function" not in node.type or node.type.endswith("declarator"):
-        yield from _definitions(grammar, node, lines, depth)
+        found.append(Definition(path[-1], _header(node, rows, inner), rows, kind == "type", inner, owner))
+    return tuple(found)
 
 
 def _name(node: Node, depth: int = _DEPTH) -> str:

@@ -1,5 +1,6 @@
 """Whether a file is excluded, and why: by its name, by the user's patterns, or by a project's own settings."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from foretype.workspace import project_settings
+from foretype.workspace.gitignore import Git, Ignored
 from foretype.workspace.paths import Stamp, aliases_of, folders_above, in_utf8, on_disk, stamp_of
 from foretype.workspace.patterns import Patterns
 from foretype.workspace.privacy import is_secret
@@ -16,6 +18,11 @@ SECRET = "files with such names hold secrets"
 _SETTING = "the `exclude` setting"
 _REASONS_KEPT = 1024
 _FROM_THE_ROOT = re.compile(r"(!?)((?:~?/|[A-Za-z]:/).*)")
+_INSTALLED = re.compile(
+    r"""(^|/)((site|dist)-packages|lib/python3[.\d]*|node_modules|bower_components|\.yarn|vendor|gems|Pods|_?deps
+    |pkg/mod|\.cargo|\.rustup|\.pub-cache|Cellar)/""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class Exclusions:
 
     def __init__(self, tell: Callable[[str], None] = lambda _: None) -> None:
         self._tell = tell
+        self.git = Git()
         self._roots: set[str] = set()
         self._relative: Patterns | None = None
         self._absolute: Patterns | None = None
@@ -59,8 +67,19 @@ class Exclusions:
         return next(filter(None, map(self.reason, aliases)), "")
 
     def of_path(self, path: Path) -> str:
-        ending = "/" if path.is_dir() else ""
+        # `Path.is_dir` raises in a folder that may not be searched.
+        ending = "/" if os.path.isdir(path) else ""  # noqa: PTH112
         return self.of(alias + ending for alias in aliases_of(path.absolute().as_uri()))
+
+    def kept_from_git(self, paths: Iterable[str]) -> set[str]:
+        """Those of the files that git ignores, other than the files of installed packages, which are public."""
+        known: dict[str, Ignored | None] = {}
+        found = set()
+        for path in {path for path in paths if path.startswith("/")}:
+            ignored = self.git.ignored_in(path[: path.rfind("/") + 1], self._roots, known)
+            if ignored and not _INSTALLED.search(path.removeprefix(ignored.top)) and ignored.has(path):
+                found.add(path)
+        return found
 
     def review_above(self, paths: Iterable[str]) -> None:
         for folder in {folder for path in paths for folder in folders_above(path)}:

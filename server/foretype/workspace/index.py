@@ -1,14 +1,15 @@
 """Which words stand on which lines of the project. It holds hashes, and no text."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush
 from pathlib import Path
 
 import numpy as np
 
 from foretype.syntax.languages import Language, identify
-from foretype.workspace.document import Document, is_readable
+from foretype.workspace.document import Document
 from foretype.workspace.files import read_source
+from foretype.workspace.paging import is_large, read_lines
 from foretype.workspace.paths import Stamp, on_disk, stamp_of
 from foretype.workspace.place import Place
 from foretype.workspace.postings import FILE_BITS, ROW_BITS, SHARD, Postings, Shards, file_of, find, post, row_of
@@ -18,7 +19,6 @@ from foretype.workspace.tabs import MAX_NEIGHBOURS
 MAX_FILES = 50_000
 # Of eight bytes each.
 MAX_WORDS = 30_000_000
-_LONGEST_BUFFER = 20_000
 # The first numbers are for buffers.
 _BUFFERS = MAX_NEIGHBOURS + 1
 # Lines typed in a row are in the prompt anyway, so this many need not be indexed.
@@ -80,17 +80,15 @@ class Index:
     def follow_buffers(self, place: Place) -> Iterator[None]:
         """Read this buffer and its neighbours, where they have changed. It is safe to stop after any step."""
         workspace, uri = self.project.workspace, place.location.uri
-        tabs = [
-            tab for tab in (workspace.document(uri), *workspace.neighbours(uri)) if tab and len(tab) <= _LONGEST_BUFFER
-        ]
+        tabs = [tab for tab in (workspace.document(uri), *workspace.neighbours(uri)) if tab and not is_large(tab)]
         self._buffers = {number: held for number, held in self._buffers.items() if held.document in tabs}
         for tab in sorted(tabs, key=len):
             row = place.line if tab.location.uri == uri else -1
             if (number := self.buffer_number(tab.location.file)) is not None and self._buffers[number].follow(row):
                 continue
-            held, lines = _Buffer(tab, row), tab.lines(0, len(tab))
+            held = _Buffer(tab, row)
             steps = [held.postings]
-            for postings in post(lines if is_readable(*lines) else (), 0):
+            for postings in post((yield from read_lines(tab)), 0):
                 steps.append(postings)
                 yield
             if (number := self.buffer_number(tab.location.file)) is None:
@@ -103,41 +101,48 @@ class Index:
     def follow_disk(self, near: str) -> Iterator[None]:
         """Read the files that are new or changed, those nearest to `near` first. Run one at a time, to its end."""
         yield from self.project.list_files()
-        by_distance, stale = defaultdict(list), []
-        for file, stamp in list(self._stamps.items()):
+        stale = []
+        for file, stamp in self._stamps.items():
             if file not in self.project.listed or stamp_of(file) != stamp:
                 stale.append(file)
             yield
         yield from self._forget(stale)
-        for file in self.project.listed - self._stamps.keys():
-            by_distance[distance(file, near)].append(file)
+        # Heaps by distance, since sorting a large folder is one long step.
+        by_distance: dict[int, list[str]] = {}
+        for file in list(self.project.listed):
+            if file not in self._stamps:
+                heappush(by_distance.setdefault(distance(file, near), []), file)
             yield
-        for steps in sorted(by_distance):
-            yield from self._read(sorted(by_distance[steps]))
+        for _, heap in sorted(by_distance.items()):
+            yield from self._read(heappop(heap) for _ in range(len(heap)))
         left_out = len(self.project.listed) - len(self._stamps)
         self.notice = _too_large(len(self._stamps), left_out) if left_out and self._is_full(0) else ""
 
     def _forget(self, files: Sequence[str]) -> Iterator[None]:
-        numbers = [self._numbers.pop(file) for file in files]
-        self._families[numbers] = 0
+        numbers = []
         for file in files:
+            numbers.append(self._numbers.pop(file))
+            self._families[numbers[-1]] = 0
             del self._stamps[file]
+            yield
         yield from self._shards.remove(numbers)
         self._free += numbers
         self.revision += bool(files)
 
-    def _read(self, files: Sequence[str]) -> Iterator[None]:
+    def _read(self, files: Iterable[str]) -> Iterator[None]:
         pending: dict[int, list[Postings]] = {}
         size = 0
         for file in files:
             if self._is_full(size):
                 break
-            if not (stamp := stamp_of(file)) or self.project.workspace.exclusions.reason(file):
+            yield
+            if not (stamp := stamp_of(file)) or self.project.workspace.why_no_context_from(file):
                 continue
             number = self._numbers[file] = self._free.pop()
             self._stamps[file], pending[number] = stamp, []
             self._name(number, file, identify("", file))
-            for postings in post((read_source(Path(on_disk(file))) or "").split("\n"), number):
+            document = read_source(Path(on_disk(file)))
+            for postings in post((yield from read_lines(document)) if isinstance(document, Document) else (), number):
                 pending[number].append(postings)
                 size += len(postings)
                 yield

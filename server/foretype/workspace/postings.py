@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from foretype.workspace.paging import pages
+
 Postings = NDArray[np.int64]
 
 ROW_BITS = FILE_BITS = 16
@@ -22,7 +24,8 @@ _DECLARED = re.compile(
     )(\w+)(?=[ ]?[({<:;\n]|[ ][=\w])""",
     re.VERBOSE,
 )
-_LINES_PER_STEP = 200
+# A window may reach this far below its row, and must not spill into the next file's number.
+_MOST_ROWS = (1 << ROW_BITS) - 200
 # Small enough to sort between two keys.
 SHARD = 600_000
 
@@ -34,11 +37,11 @@ def declaration_of(name: str) -> str:
 
 def post(lines: Sequence[str], file: int) -> Iterator[Postings]:
     """In steps of under a millisecond."""
-    for start in range(0, min(len(lines), (1 << ROW_BITS) - _LINES_PER_STEP), _LINES_PER_STEP):
-        text = "\n".join(("", *lines[start : start + _LINES_PER_STEP], ""))
+    for page in pages(map(len, lines[:_MOST_ROWS])):
+        text = "\n".join(("", *lines[page.start : page.stop], ""))
         hashes = _hashes(_WORD_OR_BREAK.findall(text))
         breaks = hashes == hashes[0]
-        spots = (file << ROW_BITS) + start - 1 + breaks.cumsum()
+        spots = (file << ROW_BITS) + page.start - 1 + breaks.cumsum()
         declared = _hashes([declaration_of(name) for name in set(_DECLARED.findall(text))])
         yield np.concatenate(((hashes | spots)[~breaks], declared | file << ROW_BITS))
 

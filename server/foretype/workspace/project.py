@@ -1,18 +1,16 @@
 """The project's source files, open or not. An open buffer always stands in for its file."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 
 from rapidfuzz.distance import Prefix
 
-from foretype.syntax.languages import identify
 from foretype.workspace.document import Document
 from foretype.workspace.excerpt import Excerpt
-from foretype.workspace.files import read_source, source_files
-from foretype.workspace.paths import Stamp, folder_name, locate, on_disk, stamp_of
+from foretype.workspace.files import LeftOut, read_source, walk
+from foretype.workspace.paths import Location, Stamp, folder_name, locate, on_disk, stamp_of
 from foretype.workspace.tabs import Workspace
 
 # A folder with more is a whole disk, and the rest is not looked at.
@@ -30,18 +28,23 @@ class Project:
         self._is_in = lru_cache(_FILES_KEPT)(lambda excerpt, document, _: excerpt.is_in(document))
         self._read = lru_cache(_FILES_KEPT)(self._read_afresh)
 
-    def list_files(self) -> Iterator[None]:
+    def list_files(self, left_out: Callable[[LeftOut], None] = lambda _: None) -> Iterator[None]:
         """Bring `listed` up to date, in short steps."""
         folders = [folder_name(uri) for uri in sorted(self.workspace.folders) if uri.startswith("file:")]
         self._real_folders = [Path(on_disk(folder)).as_uri() for folder in folders]
-        exclusions = self.workspace.exclusions
-        found = (folder + path for folder in folders for path in source_files(Path(on_disk(folder)), exclusions))
-        listed, by_folder = set(), defaultdict(list)
-        for file in islice(found, MAX_LISTED):
-            listed.add(file)
-            by_folder[file[: file.rfind("/") + 1]].append(file)
-            self.listed.add(file)
-            yield
+        listed, by_folder = set[str](), defaultdict(list)
+        for folder in folders:
+            for found in walk(Path(on_disk(folder)), self.workspace.exclusions):
+                if isinstance(found, LeftOut):
+                    left_out(found)
+                elif found and len(listed) == MAX_LISTED:
+                    left_out(LeftOut(f"{found} and the rest", f"the project has over {MAX_LISTED:,} source files"))
+                    break
+                elif found:
+                    listed.add(file := folder + found)
+                    by_folder[file[: file.rfind("/") + 1]].append(file)
+                    self.listed.add(file)
+                yield
         self.listed, self._by_folder = listed, by_folder
 
     def files_in(self, folder: str) -> list[str]:
@@ -51,15 +54,22 @@ class Project:
         return file in self.listed or self.workspace.buffer_of(file) is not None
 
     def document(self, file: str) -> Document | None:
-        """As it is now."""
+        """As it is now, if it may be context."""
         if buffer := self.workspace.buffer_of(file):
             return buffer
-        if file not in self.listed or self.workspace.exclusion_of_file(file):
-            return None
-        return self._read(file, stamp) if (stamp := stamp_of(file)) else None
+        return found if file in self.listed and isinstance(found := self.read(file), Document) else None
+
+    def read(self, file: str) -> Document | LeftOut:
+        """A listed file as it is now, or why it is no context."""
+        if reason := self.workspace.why_no_context_from(file):
+            return LeftOut(self._locate(file).path, reason)
+        return self.workspace.buffer_of(file) or self._read(file, stamp_of(file))
 
     def still_has(self, excerpt: Excerpt) -> bool:
-        document = self.workspace.document(excerpt.document.location.uri) or self.document(excerpt.file)
+        """An open file that is no context for others still is for itself."""
+        uri = excerpt.document.location.uri
+        may_be_quoted = uri == self.workspace.latest or not self.workspace.why_no_context(uri)
+        document = (may_be_quoted and self.workspace.document(uri)) or self.document(excerpt.file)
         if document is None:
             return False
         if document.revision == excerpt.revision:
@@ -69,13 +79,14 @@ class Project:
         near = any(row in (at, at + len(document) - excerpt.document_lines) for at in excerpt.rows)
         return bool(self._is_in(excerpt, document, document.revision if near else document.revision_around(row)))
 
-    def _read_afresh(self, file: str, _: Stamp) -> Document | None:
-        path = Path(on_disk(file))
-        location = locate(path.as_uri(), "", self._real_folders)
+    def _read_afresh(self, file: str, _: Stamp | None) -> Document | LeftOut:
         # A link may have taken the place of the file, or of its folder, since it was listed.
-        if location.file != file or (text := read_source(path)) is None:
-            return None
-        return Document(location, identify("", file), text)
+        if (location := self._locate(file)).file != file:
+            return LeftOut(location.path, "it is a link")
+        return read_source(Path(on_disk(file)), location)
+
+    def _locate(self, file: str) -> Location:
+        return locate(Path(on_disk(file)).as_uri(), "", self._real_folders)
 
 
 def distance(file: str, other: str) -> int:

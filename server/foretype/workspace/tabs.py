@@ -2,13 +2,14 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 from pathlib import Path
 
 from foretype.syntax.languages import identify
 from foretype.workspace.document import Change, Document, Encoding, Position
 from foretype.workspace.exclusion import SECRET, Exclusions
+from foretype.workspace.files import IGNORED
 from foretype.workspace.paths import Location, locate
 from foretype.workspace.place import Place, place_in
 
@@ -18,6 +19,8 @@ MAX_CHARACTERS = 20_000_000
 TOO_LARGE = f"it has over {MAX_CHARACTERS:,} characters. Split it, and open it again"
 TOO_MANY = f"{MAX_OPEN:,} others are open. Close some, and open it again"
 _SECONDS_BETWEEN_REVIEWS = 1.0
+# A key looks through only this many tabs, or earlier cells, for those that may be context.
+_MOST_SEARCHED = 100
 
 
 class Workspace:
@@ -41,8 +44,15 @@ class Workspace:
         self._languages_off: set[str] = set()
         # Why each of the open documents whose text was dropped is excluded.
         self._dropped: dict[str, str] = {}
+        # The open documents that git ignores, by URI.
+        self._ignored: set[str] = set()
         self._review_due = 0.0
         self.change_folders(folder_uris, ())
+
+    @property
+    def uris(self) -> list[str]:
+        """Of every open document, excluded or not. Of those with text, the latest comes last."""
+        return [*self._dropped, *self._tabs]
 
     @property
     def latest(self) -> str | None:
@@ -57,10 +67,18 @@ class Workspace:
             return self._dropped.get(uri, "")
         return self.exclusions.of(tab.location.aliases) or self._turned_off(tab.language.name, self._language_ids[uri])
 
-    def exclusion_of_file(self, file: str) -> str:
-        """Why that `Location.file` is excluded, if it is. An open one has the editor's language."""
-        if uri := self._uris.get(file):
+    def why_no_context(self, uri: str) -> str:
+        """Why that open document is no context for other files, if it is not. It may still get suggestions."""
+        if (tab := self.document(uri)) is None:
             return self.exclusion(uri)
+        if tab.location.foreign:
+            return "it is a link that leads out of the project"
+        return IGNORED if uri in self._ignored else ""
+
+    def why_no_context_from(self, file: str) -> str:
+        """The same of a `Location.file`, open or not. An open one has the language that the editor gave it."""
+        if uri := self._uris.get(file):
+            return self.why_no_context(uri)
         return self.exclusions.reason(file) or self._turned_off(identify("", file).name)
 
     def turn_off(self, language_ids: Iterable[str]) -> None:
@@ -69,7 +87,8 @@ class Workspace:
 
     def buffer_of(self, file: str) -> Document | None:
         """By its `Location.file`, if it may be context."""
-        return self.document(self._uris.get(file, ""))
+        uri = self._uris.get(file, "")
+        return None if uri in self._ignored else self.document(uri)
 
     def change_folders(self, added: Iterable[str], removed: Iterable[str]) -> None:
         self.exclusions.set_projects(folders := (self.folders - set(removed)) | set(added))
@@ -77,12 +96,17 @@ class Workspace:
         for uri, tab in self._tabs.items():
             tab.location = self._locate(uri, self._language_ids[uri])
         self._uris = {tab.location.file: uri for uri, tab in self._tabs.items() if not tab.location.foreign}
+        self._review_ignored(self._tabs.values())
 
-    def review(self) -> None:
-        """Look again at the projects' own settings, for the documents that are in use."""
-        in_use = (*islice(reversed(self._tabs.values()), MAX_NEIGHBOURS + 1), *self.neighbours(self.latest or ""))
+    def review(self, uri: str = "") -> None:
+        """Look again at the projects' own settings and at what git ignores, for that document or for those in use."""
+        if uri:
+            in_use = [self._tabs[uri]] if uri in self._tabs else []
+        else:
+            in_use = [*islice(reversed(self._tabs.values()), MAX_NEIGHBOURS + 1), *self.neighbours(self.latest or "")]
+            self._review_due = time.monotonic() + _SECONDS_BETWEEN_REVIEWS
         self.exclusions.review_above(path for tab in in_use for path in tab.location.aliases)
-        self._review_due = time.monotonic() + _SECONDS_BETWEEN_REVIEWS
+        self._review_ignored(in_use)
 
     def open(self, uri: str, language_id: str, text: str) -> None:
         """A secret file's text is dropped here, so nothing later can leak it."""
@@ -94,6 +118,7 @@ class Workspace:
             return
         self._tabs[uri] = Document(location, identify(language_id, location.path), text)
         self._language_ids[uri] = language_id.lower()
+        self._review_ignored([self._tabs[uri]])
         if not location.foreign:
             self._uris[location.file] = uri
 
@@ -116,6 +141,7 @@ class Workspace:
     def close(self, uri: str) -> None:
         self._dropped.pop(uri, None)
         self._language_ids.pop(uri, None)
+        self._ignored.discard(uri)
         if (tab := self._tabs.pop(uri, None)) is not None and self._uris.get(tab.location.file) == uri:
             del self._uris[tab.location.file]
 
@@ -142,13 +168,18 @@ class Workspace:
 
     def neighbours(self, uri: str) -> list[Document]:
         """The other tabs that may be context for this one, the latest first."""
-        others = (self.document(other) for other in reversed(self._tabs) if other != uri)
-        return list(islice((tab for tab in others if tab and not tab.location.foreign), MAX_NEIGHBOURS))
+        others = (other for other in islice(reversed(self._tabs), _MOST_SEARCHED) if other != uri)
+        return list(islice((self._tabs[other] for other in others if not self.why_no_context(other)), MAX_NEIGHBOURS))
 
     def earlier_cells(self, uri: str) -> list[Document]:
         """Of the notebook that has this cell, the nearest first."""
         cells = next((cells[: cells.index(uri)] for cells in self.notebooks.values() if uri in cells), [])
-        return list(filter(None, map(self.document, reversed(cells))))
+        return list(filter(None, map(self.document, reversed(cells[-_MOST_SEARCHED:]))))
+
+    def _review_ignored(self, tabs: Collection[Document]) -> None:
+        ignored = self.exclusions.kept_from_git(path for tab in tabs for path in tab.location.aliases)
+        self._ignored -= {tab.location.uri for tab in tabs}
+        self._ignored |= {tab.location.uri for tab in tabs if not ignored.isdisjoint(tab.location.aliases)}
 
     def _locate(self, uri: str, language_id: str) -> Location:
         notebook = next((notebook for notebook, cells in self.notebooks.items() if uri in cells), "")

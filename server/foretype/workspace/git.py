@@ -1,0 +1,135 @@
+"""What only git knows of a repository: its configuration and the files that it tracks.
+
+A repository's own configuration can name programs for git to run. `git config` runs none. `git ls-files` would run
+the file system monitor, and in a partial clone a fetch, so both are turned off.
+"""
+
+import os
+import shutil
+import subprocess
+from bisect import bisect_left
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+
+from foretype.workspace.paths import on_disk
+
+_PATIENCE_SECONDS = 5
+_POLL_SECONDS = 0.0005
+# An editor that git started has these, and they would override the repository that we name.
+_INHERITED = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_THREADS = ThreadPoolExecutor(2, "git")
+
+
+class Repository:
+    """Without git, or if git refuses the repository, it has the default configuration and tracks nothing."""
+
+    def __init__(self, top: str) -> None:
+        # As `Location.file` has it, ending in `/`.
+        self.top = top
+        self._folder = Path(on_disk(top))
+        # A worktree has an index of its own, and shares the rest with the main one.
+        self._own = _follow(self._folder / ".git", "gitdir: ") or self._folder / ".git"
+        self._common = _follow(self._own / "commondir", "") or self._own
+        self._users = Path(os.environ.get("XDG_CONFIG_HOME") or _expanded("~/.config"), "git")
+        self._config = _Answer(self._folder, "config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$")
+        self._tracked = _Answer(self._folder, "ls-files", "-z")
+
+    def refresh(self) -> None:
+        """Ask git again in the background, if the answers may have changed."""
+        self._config.refresh(self._common / "config", self._users / "config", _expanded("~/.gitconfig"))
+        self._tracked.refresh(self._own / "index")
+
+    def is_fresh(self) -> bool:
+        """Waits a moment for git."""
+        return self._config.is_fresh() and self._tracked.is_fresh()
+
+    @property
+    def ignore_files(self) -> list[Path]:
+        """Those outside the working tree, the weaker first."""
+        named = self._settings().get("core.excludesfile", str(self._users / "ignore"))
+        return [self._folder / _expanded(named), self._common / "info/exclude"]
+
+    @property
+    def ignores_case(self) -> bool:
+        return self._settings().get("core.ignorecase", "no").lower() in ("true", "yes", "on", "1", "")
+
+    def tracks(self, path: str) -> bool:
+        """That file, or any file in that folder. A folder's path ends in `/`."""
+        names, wanted = self._tracked.output(), path.removeprefix(self.top).encode(errors="surrogateescape")
+        wanted += b"" if path.endswith("/") else b"\0"
+
+        def name_at(offset: int) -> bytes:
+            return names[names.rfind(b"\0", 0, offset) + 1 : names.find(b"\0", offset)]
+
+        # git sorts the names. Searched in place, a million of them cost no time to split.
+        return names.startswith(wanted, bisect_left(range(len(names)), wanted.rstrip(b"\0"), key=name_at))
+
+    def _settings(self) -> dict[str, str]:
+        entries = (entry.partition("\n") for entry in os.fsdecode(self._config.output()).split("\0"))
+        return {name: value for name, _, value in entries}
+
+
+class _Answer:
+    """A git command's output. While the command runs again, its last output stands."""
+
+    def __init__(self, folder: Path, *arguments: str) -> None:
+        self._folder, self._arguments = folder, arguments
+        self._stamps: object = None
+        self._runs: list[Future[bytes]] = []
+
+    def refresh(self, *sources: Path) -> None:
+        if (stamps := list(map(content_stamp, sources))) != self._stamps and all(run.done() for run in self._runs):
+            self._stamps = stamps
+            self._runs = [*self._runs[-1:], _THREADS.submit(_git, self._folder, self._arguments)]
+
+    def is_fresh(self) -> bool:
+        return not wait(self._runs, _POLL_SECONDS).not_done
+
+    def output(self) -> bytes:
+        return self._runs[-1 if self._runs[-1].done() else 0].result()
+
+
+def content_stamp(file: Path) -> tuple[int, int, int] | None:
+    """Changes with what the file holds, also through a link. None for a pipe or a device, which must not be read."""
+    with suppress(OSError, ValueError):
+        if file.is_file():
+            return (status := file.stat()).st_mtime_ns, status.st_ino, status.st_size
+    return None
+
+
+def _git(folder: Path, arguments: tuple[str, ...]) -> bytes:
+    environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    with suppress(OSError, subprocess.SubprocessError):
+        if program := _program(folder):
+            return subprocess.run(
+                [program, "-C", folder, "-c", "core.fsmonitor=", *arguments],
+                env=environment | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_PATIENCE_SECONDS,
+                check=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            ).stdout
+    return b""
+
+
+def _program(project: Path) -> str | None:
+    """Never one from the project. Given a bare name, Windows would look in the working directory first."""
+    folders = (Path(folder) for folder in os.get_exec_path())
+    trusted = (folder for folder in folders if folder.is_absolute() and not folder.resolve().is_relative_to(project))
+    name = "git.exe" if os.name == "nt" else "git"
+    return next(filter(None, (shutil.which(str(folder / name)) for folder in trusted)), None)
+
+
+def _follow(file: Path, prefix: str) -> Path | None:
+    """The folder that one of git's pointer files names."""
+    with suppress(OSError):
+        if content_stamp(file):
+            return file.parent / os.fsdecode(file.read_bytes()).strip().removeprefix(prefix)
+    return None
+
+
+def _expanded(path: str) -> Path:
+    # `Path.expanduser` raises for a user who does not exist.
+    return Path(os.path.expanduser(path))  # noqa: PTH111

@@ -194,6 +194,50 @@ COMMIT_EDITMSG phrase diff --git a/.env.local b/.env.local⏎--- a/.env.local⏎
 a.diff upper --- a/settings.py⏎+++ b/settings.py⏎@@ -1 +1 @@⏎-TOKEN = None⏎+TOKEN = "§"
 '''
 
+# Written after the detector, to measure it on shapes that it was not made for.
+_SECOND = r'''
+a.py password smtp.login(sender, "§")
+a.py plain parser.add_argument("--password", default="§")
+a.py password class Settings(BaseSettings):⏎    db_password: SecretStr = Field(default="§")
+a.py hex twilio = Client(account_sid, "§")
+a.py lower def client(⏎    token: Optional[str] = "§",⏎): ...
+a.py password USERS = {"admin": {"role": "owner", "pwd": "§"}}
+a.py upper totp = pyotp.TOTP("§")
+a.py hex sentry_sdk.init(dsn="https://§@o1.ingest.example.io/42")
+a.js phrase const token = jwt.sign(payload, '§');
+a.js password await page.fill('#password', '§');
+a.js urlsafe const hook = "https://discord.com/api/webhooks/1098765432101234567/§";
+a.ts hex64 const wallet = new Wallet("0x§");
+a.vue uuid <Chart :api-key="'§'" />
+a.go password db, err := sql.Open("postgres", "host=db user=app password=§ sslmode=disable")
+a.go short req.SetBasicAuth("deploy", "§")
+a.rs password let options = Options::new().username("app").password("§");
+A.java password Connection c = DriverManager.getConnection(url, "root", "§");
+A.java plain @Value("${db.password:§}")
+a.cs plain const string AdminPass = "§";
+a.php password $link = mysqli_connect("localhost", "shop", "§", "shop");
+a.pl plain my $db_pw = q{§};
+a.dart hex static const String weatherAppId = '§'; // API key
+a.clj password {:db-user "app" :db-password "§"}
+a.gradle plain storePassword '§'
+a.sh password echo "§" | docker login -u ci --password-stdin
+a.sh plain redis-cli -h cache -a § ping
+a.sh short openssl pkcs12 -export -passout pass:§ -out a.p12
+a.sh uuid curl -H 'X-Api-Key: §' example.com
+a.fish lower set -gx SEARCH_TOKEN §
+a.ps1 plain $env:SQL_PASSWORD = '§'
+a.yaml symbols django:⏎  secret_key: §
+a.yaml tail kind: Secret⏎type: Opaque⏎data:⏎  db-password: §
+a.yaml plain command: ["redis-server", "--requirepass", "§"]
+a.json password {"ConnectionStrings": {"Shop": "Data Source=db;Uid=sa;Pwd=§"}}
+a.json plain {"name": "DB_PASSWORD", "value": "§"}
+a.xml plain <property name="password" value="§"/>
+a.xml hex <key>APIKey</key>⏎<string>§</string>
+a.toml password [database]⏎password_readonly = '§'
+a.md password **Password:** `§`
+a.http lower GET /orders⏎Cookie: sessionid=§
+'''
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -295,5 +339,5 @@ a.txt row ssh-ed25519 AAAAC3NzaC1lZDI1NTE5§ me@laptop
 a.diff key --- a/app.py⏎+++ b/app.py⏎@@ -1 +1 @@⏎-MAILER=smtp⏎+MAILER=sendmail
 """
 
-SHAPES = shapes(_FIRST)
+SHAPES = shapes(_FIRST) + shapes(_SECOND)
 ORDINARY = shapes(_ORDINARY)

@@ -195,7 +195,7 @@ a.diff upper --- a/settings.py⏎+++ b/settings.py⏎@@ -1 +1 @@⏎-TOKEN = None
 '''
 
 # Written after the detector, to measure it on shapes that it was not made for.
-_SECOND = r'''
+_SECOND = r"""
 a.py password smtp.login(sender, "§")
 a.py plain parser.add_argument("--password", default="§")
 a.py password class Settings(BaseSettings):⏎    db_password: SecretStr = Field(default="§")
@@ -236,7 +236,51 @@ a.xml hex <key>APIKey</key>⏎<string>§</string>
 a.toml password [database]⏎password_readonly = '§'
 a.md password **Password:** `§`
 a.http lower GET /orders⏎Cookie: sessionid=§
-'''
+"""
+
+# Written after the detector had learned from the second table.
+_THIRD = r"""
+a.py key openai.api_key = '§'
+a.py hex params = dict(q=city, appid="§")
+a.py password ftp = FTP("files.example.com", "deploy", "§")
+a.py lower self._auth_token = "§"  # noqa
+a.py plain DATABASES = {⏎    "default": {⏎        "PASSWORD": env("DB_PASS", default="§"),⏎    }⏎}
+a.py upper LICENSE_KEY: t.ClassVar[str] = "§"
+a.py long blob = decrypt(data, "§")
+a.py phrase app.secret_key = "§"
+a.py key monkeypatch.setenv("STRIPE_KEY", "§")
+a.js plain const { DB_PASSWORD = '§' } = process.env;
+a.js hex axios.defaults.headers.common['X-RapidAPI-Key'] = '§';
+a.js phrase app.use(session({ secret: '§', resave: false }));
+a.js lower const search = algoliasearch('SHOP', '§');
+a.ts password await signIn({ email: "a@example.com", password: "§" });
+a.go plain const (⏎	dbUser = "app"⏎	dbPass = "§"⏎)
+a.go lower flag.StringVar(&token, "token", "§", "the API token")
+a.rs hex .bearer_auth("§")
+A.java slashed new BasicAWSCredentials(id, "§");
+A.java plain char[] password = "§".toCharArray();
+a.kt hex buildConfigField("String", "API_KEY", "\"§\"")
+a.cs password new NetworkCredential("svc", "§");
+a.c plain const char *wifi_pass = "§";
+a.rb plain http_basic_authenticate_with name: "admin", password: "§"
+a.php base64 'key' => env('APP_KEY', 'base64:§'),
+a.scala lower val apiToken = sys.env.getOrElse("API_TOKEN", "§")
+a.hs key apiKey :: Text⏎apiKey = "§"
+a.sh plain sshpass -p '§' ssh deploy@host
+a.sh hex vault kv put secret/shop api_key=§
+a.sh password kubectl create secret generic db --from-literal=password='§'
+a.sh uuid npm config set //registry.example.com/:_authToken §
+Dockerfile plain RUN echo "root:§" | chpasswd
+a.yaml password ansible_become_pass: §
+a.yaml plain rabbit: amqp://guest:§@mq:5672/
+a.yaml lower tokens:⏎  - §⏎  - §
+a.json hex {"headers": [{"key": "Authorization", "value": "§"}]}
+a.properties phrase keystore.password = §
+a.ini base64 [Interface]⏎PrivateKey = §
+a.sql password ALTER ROLE app ENCRYPTED PASSWORD '§';
+a.csv password user,password⏎ana,§
+a.ipynb key     "os.environ[\"HF_KEY\"] = '§'"
+"""
 
 
 @dataclass(frozen=True)
@@ -322,6 +366,10 @@ a.c key #define TOKEN_MASK 0xFFFFFFFF00000000ULL
 a.sh key export API_KEY="$1"
 a.sh key TOKEN=$(cat /run/secrets/token)
 a.sh key docker run -p8080:8080 -u 1000:1000 shop
+a.sh key mysql -u root -p shop
+a.c key #define sk_PKCS7_free(sk) OPENSSL_sk_free(sk)
+a.c key #define DER_OID_SZ_c2pnb163v1 10
+a.json key {"password": "Contraseña"}
 a.sh key mkdir -p build/release2
 a.yaml key token: ${{ secrets.GITHUB_TOKEN }}
 a.yaml key password: "{{ vault_db_password }}"
@@ -339,5 +387,5 @@ a.txt row ssh-ed25519 AAAAC3NzaC1lZDI1NTE5§ me@laptop
 a.diff key --- a/app.py⏎+++ b/app.py⏎@@ -1 +1 @@⏎-MAILER=smtp⏎+MAILER=sendmail
 """
 
-SHAPES = shapes(_FIRST) + shapes(_SECOND)
+SHAPES = shapes(_FIRST) + shapes(_SECOND) + shapes(_THIRD)
 ORDINARY = shapes(_ORDINARY)

@@ -15,7 +15,8 @@ from foretype.workspace.exclusion import Exclusions
 from foretype.workspace.privacy import PLACEHOLDER
 from tests.lsp.raw import RawServer, framed, message
 from tests.planted import SECRETS
-from tests.scripted import INFILL, ScriptedEngine, Typist
+from tests.scripted import DOUBT, INFILL, ScriptedEngine, Typist, prompt_for
+from tests.secret_shapes import SHAPES, shapes
 
 CHECKOUT = Path(__file__).parent.parent
 STATEMENTS = "\n".join(SECRETS.values())
@@ -172,3 +173,53 @@ def test_a_secret_around_the_cursor_is_redacted(secret):
 
 def test_there_is_no_suggestion_in_a_line_with_a_secret():
     assert Typist(SECRETS["hunter22"] + " + ▮", ScriptedEngine()).place is None
+
+
+def few_leak(leaked):
+    assert len(leaked) <= len(SHAPES) * 0.05, [shape.text for shape in leaked]
+
+
+def test_secrets_of_all_shapes_stay_out_of_prompts():
+    leaked = []
+    for shape in SHAPES:
+        around = prompt_for(f"{shape.text}\nship(▮)\n{shape.text}", name=shape.name)
+        tab = {f"other/{shape.name}": f"{LIKE_THE_CURSOR}{shape.text}"}
+        beside = prompt_for(f"{LIKE_THE_CURSOR}▮", name=shape.name, tabs=tab, recipe="copilot")
+        assert f"other/{shape.name}" in beside
+        leaked += [shape] * shape.leaks_into(around + beside)
+    few_leak(leaked)
+
+
+async def test_an_unsure_model_and_a_typed_prefix_bring_out_no_secret():
+    leaked = []
+    for shape in SHAPES:
+        start = re.search(r"[A-Za-z]\w", shape.values[0])[0]
+        typist = Typist(f"{shape.text}\nship({start}▮", ScriptedEngine(f"{DOUBT}x"), name=shape.name)
+        leaked += [shape] * shape.leaks_into(repr((await typist.ask(), typist.engine.prompts)))
+    few_leak(leaked)
+
+
+@pytest.mark.parametrize("typed", ["gh", "FO"])
+async def test_a_name_is_finished_with_neither_a_token_nor_its_placeholder(typed):
+    [shape] = shapes('a.py github TOKEN = "§"')
+    typist = Typist(f"{shape.text}ship({typed}▮", ScriptedEngine(f"{DOUBT}x"))
+    assert await typist.accepted() is None
+    assert len(typist.engine.prompts) == 1
+
+
+def test_secrets_of_all_shapes_stay_out_of_compress(tmp_path, capsysbinary):
+    paths = [tmp_path / str(number) / shape.name for number, shape in enumerate(SHAPES)]
+    for path, shape in zip(paths, SHAPES, strict=True):
+        path.parent.mkdir()
+        path.write_text(shape.text)
+    assert main(["compress", *map(str, paths), "--budget", "1000000"]) == 0
+    printed = b"".join(capsysbinary.readouterr()).decode()
+    assert printed.count("File: ") == len(SHAPES)
+    few_leak([shape for shape in SHAPES if shape.leaks_into(printed)])
+
+
+def test_complete_says_that_the_line_holds_a_secret(tmp_path, capsys):
+    [shape] = shapes('a.py long token = "§"')
+    (path := tmp_path / "a.py").write_text(shape.text)
+    assert main(["complete", f"{path}:1:{len(shape.text)}"]) == 1
+    assert "seems to hold a secret" in capsys.readouterr().err

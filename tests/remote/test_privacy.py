@@ -11,7 +11,9 @@ import pytest
 from foretype.engine.interface import EngineError
 from foretype.engine.opening import is_same_engine
 from foretype.settings import Settings, SettingsError, user_settings
-from tests.remote.mock_vllm import MockVllm
+from tests.remote.mock_vllm import MockVllm, decode
+from tests.scripted import Typist
+from tests.secret_shapes import SHAPES
 
 SECRET = "hunter2hunter2"
 
@@ -107,3 +109,15 @@ def test_a_new_key_needs_a_new_connection():
     settings = Settings(model="http://one.invalid")
     assert is_same_engine(settings, settings.overridden({"threads": 1}, ""))
     assert not is_same_engine(settings, settings.overridden({"api_key": SECRET}, ""))
+
+
+async def test_secrets_of_all_shapes_stay_away_from_the_server(server, connect):
+    engine, leaked = await connect(), []
+    for number, shape in enumerate(SHAPES):
+        server.requests.clear()
+        await Typist(f"{shape.text}\nship({number}, ▮", engine, name=shape.name).ask(explicit=True)
+        prompts = [body["prompt"] for body in server.completions]
+        sent = repr([prompt if isinstance(prompt, str) else decode(prompt) for prompt in prompts])
+        assert "ship" in sent
+        leaked += [shape.text] * shape.leaks_into(sent + repr(server.requests))
+    assert len(leaked) <= len(SHAPES) * 0.05, leaked

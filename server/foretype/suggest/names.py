@@ -6,7 +6,7 @@ from foretype.workspace.document import Document
 from foretype.workspace.place import Place
 from foretype.workspace.privacy import PLACEHOLDER
 
-_LINES, _CHARACTERS = 1000, 40_000
+_LINES, _CHARACTERS = 1000, 24_000
 _SHORTEST_START = 2
 
 

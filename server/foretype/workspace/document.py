@@ -65,7 +65,8 @@ class Document:
         return self._redaction.lines(start, stop)
 
     def has_secret(self, row: int) -> bool:
-        return PLACEHOLDER in (shown := self.line(row)) and shown != self._buffer.line(row)
+        [shown] = self.lines(row, row + 1)
+        return PLACEHOLDER in shown and shown != clean(self._buffer.line(row))
 
     @property
     def has_secrets(self) -> bool:
@@ -89,6 +90,7 @@ class Document:
 
     @property
     def history(self) -> History:
+        """A copy, in which the replaced lines are redacted."""
         edits = self._buffer.history.edits
         self._replaced = {edit.time: self._replaced.get(edit.time) or self._redacted(edit) for edit in edits}
         return History(replace(edit, replaced=self._replaced[edit.time]) for edit in edits)

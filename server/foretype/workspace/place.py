@@ -11,8 +11,8 @@ from foretype.workspace.paths import Location
 
 HOLDS_A_SECRET = "seems to hold a secret, which no model is shown"
 _LONGEST_WORD = 200
-# More than a prompt has room for, and few enough to redact within one key.
-_CHARACTERS_ABOVE, _CHARACTERS_BELOW = 36_000, 12_000
+# A place's reach is also counted in characters, so that very long lines cannot make redacting it delay a key.
+_FEWEST_CHARACTERS, _CHARACTERS_PER_LINE = 24_000, 32
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,9 @@ def place_in(document: Document, position: Position, encoding: Encoding, reach: 
     if objection(document, position, encoding):
         return None
     column = encoding.characters(line := document.line(position.line), position.column)
-    above = document.above(position.line, reach, _CHARACTERS_ABOVE)
-    below = document.below(position.line, reach // 3, _CHARACTERS_BELOW)
+    characters = max(reach * _CHARACTERS_PER_LINE, _FEWEST_CHARACTERS)
+    above = document.above(position.line, reach, characters)
+    below = document.below(position.line, reach // 3, characters // 3)
     # Whether the file ends in a line break makes no difference.
     while below and not below[-1]:
         below.pop()

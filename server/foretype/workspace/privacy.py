@@ -25,7 +25,7 @@ _SECRET_NAME = re.compile("|".join((*map(fnmatch.translate, _NAMES), _SETTINGS))
 # What editors, file managers and people add to the name of a copy: before it, before its extension, or after it.
 _COPY = re.compile(
     r"""^(\.?\#|copy\ of\ )
-    | ((\ -)?[ _-]copy(\ \d+)?|\ ?\([^()]*\)|\ \d+)(?=\.|$)
+    | ((\ -)?[ _-]copy|\ ?\([^()]*\)|\ \d++)++(?=\.|$)
     | (?<=.)([~\#]|[._-](bak|backup|old|orig|save|tmp|local|sw[op]|~?\d[\d-]*+))+$""",
     re.VERBOSE,
 )

@@ -20,7 +20,7 @@ _UNQUOTED = {"bash", "bat", "dockerfile", "fish", "html", "ini", "makefile", "ma
 
 # A line that starts with a value, whose name may be on one of the lines above.
 _CONTINUATION = re.compile(
-    r"""[+-]?\s*+(?:(?:\+|\|\||\?\?|or)\s)?(?:
+    r"""[+-]?\s*+(?:(?:[+-]|\|\||\?\?|or)\s)?(?:
       (?:(?:value|default)\s*+[:=]\s*+)?[br@]?["'`][^"'`]{4,}+["'`]?[\s,;)\]+\\]*+$
     | value:|<(?:value|string)>|[\w+/=-]{12,}+$)""",
     re.VERBOSE,
@@ -47,34 +47,37 @@ class Redaction:
     def __init__(self, buffer: Buffer, language: Language) -> None:
         self._buffer, self._language = buffer, language
         self._is_code = bool(language.endings) and language.name not in _UNQUOTED
-        self._shown: list[str | None] = [None] * len(buffer.lines)
+        self._shown = [""] * len(buffer.lines)
+        # Whether each of those is up to date.
+        self._known = bytearray(len(buffer.lines))
         # The rows that begin or end a private key, and one file's part of a diff.
         self._key_marks: list[int] = []
         self._diff_marks: list[int] = []
         self._mark(range(len(buffer.lines)))
 
     def lines(self, start: int, stop: int) -> list[str]:
-        shown = self._shown[start:stop]
-        if None in shown:
-            for row in range(len(self._shown))[start:stop]:
-                if self._shown[row] is None:
-                    self._shown[row] = self._redact(self._buffer.line(row), row)
-            shown = self._shown[start:stop]
-        return shown  # type: ignore[return-value]
+        row = start
+        while (row := self._known.find(False, row, stop)) >= 0:
+            self._shown[row], self._known[row] = self._redact(self._buffer.line(row), row), True
+        return self._shown[start:stop]
 
     def follow(self, splice: Splice) -> None:
         """Forget the lines that a change to the buffer may have a bearing on."""
         start, stop, added = splice
-        self._shown[start:stop] = [None] * added
-        had_marks = False
+        self._shown[start:stop], self._known[start:stop] = [""] * added, bytes(added)
+        growth, had_marks = added - (stop - start), False
         for marks in (self._key_marks, self._diff_marks):
             first, last = bisect_left(marks, start), bisect_left(marks, stop)
             had_marks |= first < last
-            growth = added - (stop - start)
             marks[first:] = [row + growth for row in marks[last:]] if growth else marks[last:]
-        has_marks = self._mark(range(start, start + added))
-        stale = slice(max(start - 1, 0), None if had_marks or has_marks else start + added + _LINES_CONTINUED)
-        self._shown[stale] = [None] * len(self._shown[stale])
+        if self._mark(range(start, start + added)) or had_marks:
+            self._known[start:] = bytes(len(self._shown) - start)
+        for row, line in enumerate(self._buffer.lines[start + added : start + added + _LINES_CONTINUED], start + added):
+            if _CONTINUATION.match(clean(line[: MAX_LINE_LENGTH + 2]).rstrip("\r\n")):
+                self._known[row] = False
+        # A key's last row is known by the row after it.
+        if self._key_marks or had_marks:
+            self._known[max(start - 1, 0)] = False
 
     def former_lines(self, edit: Edit) -> list[str]:
         """The lines that an edit replaced, redacted as they were where they stood."""

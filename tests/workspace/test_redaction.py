@@ -155,14 +155,9 @@ def test_a_key_has_only_its_own_line_searched(searched, whole_text):
     assert searched == ["xtotal_2000 = add(total)"]
 
 
-def test_very_long_lines_are_searched_a_few_at_a_time(searched):
-    place_in(document := opened(("a = 1; " * 1400 + "\n") * 100), Position(50, 0), Encoding.UTF32, 300)
+def test_very_long_lines_shorten_the_reach_of_a_place(searched):
+    place_in(opened(("a = 1; " * 1400 + "\n") * 100), Position(50, 0), Encoding.UTF32, 300)
     assert len(searched) == 3
-    for _ in document.redact_ahead():
-        assert len(searched) <= 5
-        searched.clear()
-    document.lines(0, len(document))
-    assert searched == []
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """A document as every other layer sees it: all text that it hands out has its secrets redacted."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
@@ -13,9 +12,6 @@ from foretype.workspace.privacy import PLACEHOLDER
 from foretype.workspace.redaction import MAX_LINE_LENGTH, Redaction, clean
 
 __all__ = ["MAX_LINE_LENGTH", "Change", "Document", "Encoding", "Position", "clean", "is_readable"]
-
-# Redacting this many characters takes under a millisecond for most code, and 20 ms for the worst.
-_STEP = 20_000
 
 
 class Document:
@@ -79,14 +75,6 @@ class Document:
     def below(self, row: int, count: int, characters: int) -> list[str]:
         """The lines after a row, as many as fit within both limits."""
         return self.lines(row + 1, row + 1 + _fitting(self._buffer.lines[row + 1 : row + 1 + count], characters))
-
-    def redact_ahead(self) -> Iterator[None]:
-        """In short steps, after which reading all the lines at once delays no key."""
-        row = 0
-        while row < len(self):
-            count = _fitting(self._buffer.lines[row : row + 1000], _STEP) or 1
-            self.lines(row, row := row + count)
-            yield
 
     @property
     def history(self) -> History:

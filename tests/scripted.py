@@ -48,7 +48,7 @@ def _surprises(context, text):
 class ScriptedEngine:
     def __init__(self, says="", vocabulary=VOCABULARY, reading=1e6):
         self.description = Description("scripted", "CPU", 5120, Speed(reading, 100), vocabulary)
-        self.prompts, self.warmed, self.scored = [], [], []
+        self.prompts, self.warmed, self.scored, self.anticipated = [], [], [], []
         self.script(says)
 
     def script(self, says):
@@ -59,7 +59,7 @@ class ScriptedEngine:
         return self.description
 
     async def anticipate(self, prompt, confidence):
-        pass
+        self.anticipated.append(prompt)
 
     async def warm(self, prompt):
         self.warmed.append(prompt)
@@ -142,8 +142,9 @@ class Typist:
         return self.completer.explain(self.place).format.spelled(self.explained())
 
 
-def check(buffer, *, model_says, after, explicit=False, **options):
+def check(buffer, *, model_says, after, explicit=False, editor_indents="", **options):
     typist = Typist(buffer, ScriptedEngine(model_says), **options)
+    typist.workspace.document(typist.uri).indentation = editor_indents
     assert asyncio.run(typist.accepted(explicit)) == after
 
 

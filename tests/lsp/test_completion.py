@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from foretype.engine.shared.address import engines
+from tests.lsp.conftest import URI
 from tests.samples import AREAS, BLOCK, EXPRESS, EXPRESS_REST, LINE_REST, LINE_START, SHIPPING
 
 LAST = AREAS.count("\n")
@@ -124,3 +125,14 @@ async def test_a_huge_file_and_a_minified_tab_get_a_suggestion(start):
     client.open("door = 1\n" * 600_000, "file:///project/big.py")
     client.open("\n" * 600_000 + "x" * 5_000_000 + "\n" + AREAS + LINE_START)
     assert await client.lines(600_001 + LAST, END) == [LINE_REST]
+
+
+async def test_indents_as_the_editor_says_and_tells_how_to_accept_a_part(start):
+    client = await start()
+    client.open("# def area(width, height):\n#     return max(width, 0) * height\ndef area(wid)")
+    params = {"textDocument": {"uri": URI}, "position": {"line": 2, "character": 12}, "context": {"triggerKind": 1}}
+    options = {"formattingOptions": {"tabSize": 4, "insertSpaces": False}}
+    item, *_ = (await client.request("textDocument/inlineCompletion", params | options))["result"]["items"]
+    assert item["insertText"].startswith("th, height):\n\t")
+    assert item["steps"][0] == {"text": "th, height)", "tail": ""}
+    assert "".join(step["text"] for step in item["steps"]) == item["insertText"]

@@ -19,3 +19,17 @@ async def test_each_miss_has_its_own_reason(buffer, model_says, miss):
     typist = Typist(buffer, ScriptedEngine(model_says))
     assert await typist.ask() is None
     assert typist.completer.miss is miss
+
+
+@pytest.mark.parametrize(
+    ("buffer", "model_says", "miss"),
+    [
+        ("a = 1\n▮\nb = 2\nc = 3", "b = 2\nc = 3", Miss.DISCARDED),
+        ("ship()▮", "\n", Miss.FINISHED),
+        ("area = ▮ * height", "width + 1\n", Miss.MISFIT),
+    ],
+)
+async def test_so_has_each_miss_of_an_explicit_request(buffer, model_says, miss):
+    typist = Typist(buffer, ScriptedEngine(model_says))
+    assert await typist.ask(explicit=True) is None
+    assert typist.completer.miss is miss

@@ -52,10 +52,11 @@ async def test_the_far_part_of_a_long_file_is_shrunk_too():
 
 async def test_a_key_does_not_wait_for_it():
     engine = ScriptedEngine("size(box)\n")
-    engine.score = lambda *_: asyncio.Future()
+    scoring = asyncio.Event()
+    engine.score = lambda *_: scoring.set() or asyncio.Future()
     typist = Typist(FILLER * 3 + CURSOR, engine, tabs=TABS, rerank="on")
     await typist.ask()
-    await asyncio.sleep(0.1)
+    await asyncio.wait_for(scoring.wait(), 30)
     typist.type("l")
     engine.script("ength\n")
     assert (await typist.ask()).text == "ength"

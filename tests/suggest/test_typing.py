@@ -178,6 +178,21 @@ async def test_opening_a_file_warms_it_once_and_then_nothing_runs():
     assert asyncio.all_tasks() == {asyncio.current_task()}
 
 
+async def test_after_a_reply_the_engine_gets_ready_for_the_next_key():
+    typist = Typist("total = ▮", engine := ScriptedEngine("price\n"))
+    await typist.ask()
+    while asyncio.all_tasks() != {asyncio.current_task()}:
+        await asyncio.sleep(0.01)
+    assert [prompt[-1].rpartition("=")[2] for prompt in engine.anticipated] == [" price", " "]
+
+
+async def test_explaining_a_prompt_does_not_make_it_count_as_read():
+    typist = Typist("".join(f"value_{n} = {n}\n" for n in range(300)) + "▮", engine := ScriptedEngine(reading=1000))
+    full = typist.prompt()
+    await typist.ask()
+    assert len("".join(engine.prompts[0])) < len(full) / 4
+
+
 async def test_an_edit_is_answered_before_the_editor_asks():
     typist = Typist("a = ▮", ScriptedEngine("size(box)\n"))
     typist.workspace.focus(typist.uri).cursor = Position(0, 4)

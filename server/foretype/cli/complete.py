@@ -25,10 +25,14 @@ def run(options: Namespace) -> None:
 async def _complete(options: Namespace) -> None:
     async with at_cursor(options) as (completer, place):
         suggestion, *others = await completer.alternatives(place, 3 if options.json else 1) or [Suggestion("")]
+        miss = completer.miss
     if options.json:
-        first, *rest = ({**vars(each), "line": each.line_at(place)} for each in (suggestion, *others))
+        first, *rest = (
+            {"text": each.text, "erases": each.erases, "overwrites": each.overwrites, "line": each.line_at(place)}
+            for each in (suggestion, *others)
+        )
         print(json.dumps({**first, "alternatives": rest}))
     elif suggestion.text:
         print(suggestion.text)
-    else:
-        print("No suggestion: the model wrote nothing new that fits the text after the cursor.", file=sys.stderr)
+    elif miss:
+        print(f"No suggestion. {miss.value}", file=sys.stderr)

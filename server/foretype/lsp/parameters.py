@@ -27,8 +27,16 @@ class Preferences:
     project_exclude: Any = None
 
 
+@attrs.define
+class InlineCompletionParams(types.InlineCompletionParams):
+    """With Copilot's extension to the protocol."""
+
+    formatting_options: types.FormattingOptions | None = None
+
+
 _OUR_TYPES: dict[str, type | None] = {
     types.INITIALIZED: None,
+    types.TEXT_DOCUMENT_INLINE_COMPLETION: InlineCompletionParams,
     "textDocument/didFocus": DidFocusParams,
     "foretype/preferences": Preferences,
     "foretype/explain": types.TextDocumentPositionParams,

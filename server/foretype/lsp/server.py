@@ -102,7 +102,7 @@ class Server(LanguageServer):
         if explicit or not place.is_inside_a_word:
             self.status.request_error = ""
         if not (suggestions := list(filter(None, offered))):
-            return (Miss.MISFIT if explicit else completer.miss or Miss.UNSURE).value
+            return (completer.miss or Miss.UNSURE).value
         # Ghost text is drawn from the cursor on, so it cannot show that indentation will go.
         if ghost and not (suggestions := [each for each in suggestions if not each.erases]):
             return reasons.TOO_FAR_RIGHT

@@ -3,16 +3,17 @@
 from foretype.suggest.draft import Draft
 from foretype.suggest.drafting import Drafter
 from foretype.suggest.fitting import fit
+from foretype.suggest.miss import Miss, miss_of
 
 
-async def alternatives(drafter: Drafter, most: int, further: float) -> list[Draft]:
+async def alternatives(drafter: Drafter, most: int, further: float) -> list[Draft] | Miss:
     """Those that fit the buffer and differ in their first lines. Later lines must be at least `further` likely."""
     found: dict[str, Draft] = {}
-    forks = [""]
-    while forks and len(found) < most:
-        if not (draft := await drafter.draft(fork := forks.pop(0))):
-            continue
-        forks += draft.forks if most > 1 and not fork else ()
-        if suggestion := fit(draft := await drafter.lengthened(draft, further), drafter.place):
+    likeliest = await drafter.draft()
+    for fork in ("", *likeliest.forks) if likeliest else ():
+        draft = await drafter.draft(fork) if fork else likeliest
+        if draft and (suggestion := fit(draft := await drafter.lengthened(draft, further), drafter.place)):
             found.setdefault(suggestion.text.strip().partition("\n")[0], draft)
-    return list(found.values())
+        if most in (1, len(found)):
+            break
+    return list(found.values()) or miss_of(drafter.place, likeliest, None) or Miss.MISFIT

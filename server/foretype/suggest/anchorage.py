@@ -59,7 +59,7 @@ class Anchorage:
 
     def for_explicit_request(self, place: Place, found: Found) -> Anchor:
         selection = self._selector.select(place, self._budgets.full, found)
-        return self.remember(self._drop(selection, place, At.LAST_PIECE), place)
+        return self._drop(selection, place, At.LAST_PIECE)
 
     def improvement(self, place: Place, found: Found) -> Anchor:
         """The anchor worth reading in idle time. New context means reading it all again, so it must earn that."""

@@ -23,6 +23,7 @@ from foretype.suggest.names import rest_of_name
 from foretype.suggest.offer import Offer
 from foretype.suggest.refresher import Refresher
 from foretype.suggest.selector import Selector
+from foretype.syntax.lexing import lexer_for
 from foretype.workspace.document import Position
 from foretype.workspace.index import Index
 from foretype.workspace.place import Place
@@ -59,7 +60,7 @@ class Completer:
         self._count = TokenCounter(engine.describe().vocabulary)
         self._next_key = Errand()
         self._offer: Offer | None = None
-        # Of the last automatic request.
+        # Why the last request got no suggestion.
         self.miss: Miss | None = None
         self._set_up(settings)
 
@@ -105,9 +106,10 @@ class Completer:
         self._next_key.stop()
         await self.catch_up(place)
         anchor = self._anchorage.for_explicit_request(place, await self._selector.find_gently(place))
-        drafter = self._drafter(anchor, place, 0, Urgency.KEY)
+        drafter = self._drafter(self._anchorage.remember(anchor, place), place, 0, Urgency.KEY)
         with self.pace.held():
-            drafts = await alternatives(drafter, most, self._further)
+            found = await alternatives(drafter, most, self._further)
+        self.miss, drafts = (found, []) if isinstance(found, Miss) else (None, found)
         self._offer = Offer(drafter, drafts[0]) if drafts else None
         return [suggestion for draft in drafts if (suggestion := fit(draft, place))]
 
@@ -149,6 +151,8 @@ class Completer:
             self.indexer.follow(place.location.file, now=now)
 
     async def _prepare(self, uri: str, typing: bool) -> None:
+        if not typing and (document := self._workspace.document(uri)) is not None:
+            await asyncio.to_thread(lexer_for, document.language)
         await asyncio.sleep(_AFTER_EDIT if typing else _AFTER_FOCUS)
         if not (place := self._workspace.likely_place(uri, self._reach)):
             return

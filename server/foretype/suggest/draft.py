@@ -20,6 +20,14 @@ class Draft:
 
 
 @dataclass(frozen=True)
+class Step:
+    """A piece of a suggestion. Once it is accepted, `tail` stands after the cursor, in place of what is overwritten."""
+
+    text: str
+    tail: str
+
+
+@dataclass(frozen=True)
 class Suggestion:
     """An edit within the cursor's line. Line breaks in `text` are `\\n`."""
 
@@ -27,6 +35,8 @@ class Suggestion:
     # What it replaces, directly before and after the cursor.
     erases: str = ""
     overwrites: str = ""
+    # For accepting only part of it. Empty if what is after the cursor is then right as it is.
+    steps: tuple[Step, ...] = ()
 
     def line_at(self, place: Place) -> str:
         """The cursor's line after accepting, with any lines that are added."""

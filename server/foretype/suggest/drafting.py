@@ -1,20 +1,20 @@
 """Asks the model for a line, and for the lines after it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from foretype.engine.interface import Ending, Engine, Line, Urgency
 from foretype.suggest.anchor import Anchor
 from foretype.suggest.draft import Draft
 from foretype.suggest.extent import Sequel, empty_block, sequel
-from foretype.suggest.fitting import is_closers
+from foretype.suggest.fitting import is_closers, trim
 from foretype.suggest.repeats import copies_next_line, is_third_in_a_row
-from foretype.suggest.trimming import trim
 from foretype.syntax import indentation
 from foretype.syntax.blocks import Block, block_under
 from foretype.syntax.brackets import balance
+from foretype.syntax.indentation import Indenter
 from foretype.syntax.languages import Language
 from foretype.workspace.place import Place
+from foretype.workspace.privacy import PLACEHOLDER
 
 
 class Forgotten(Exception):
@@ -45,16 +45,16 @@ class Drafter:
         if not draft.goes_on or not (extent := sequel(self.place, first)):
             return draft
         typed = self.anchor.typed(self.place) + draft.text
-        lines = await replace(self, confidence=confidence)._body(extent, [first], typed)
+        indenter = self._indenter((*self.place.above, first))
+        lines = await replace(self, confidence=confidence)._body(extent, [first], typed, indenter)
         return replace(draft, text="\n".join((draft.text, *lines[1:])), goes_on=False)
 
     async def _shaped(self, first: Line, typed: str) -> Draft | None:
         place = self.place
-        whole = place.before + first.text
-        if not place.before.strip() and (restyled := self._restyled(whole)).startswith(place.before):
-            whole = restyled
+        indenter = self._indenter(place.above, place.before)
+        whole = indenter.restyled(place.before + first.text)
         text = whole[len(place.before) :]
-        misplaced = indentation.is_misplaced(whole, indentation.first_filled(reversed(place.above)))
+        misplaced = indentation.is_misplaced(whole, indentation.first_filled(reversed(place.above)), place.language)
         if (misplaced or first.agreement < 0.5) and (dedented := await self._dedented(typed)):
             return None if copies_next_line(dedented.text, place.below) else dedented
         if misplaced or first.ending is Ending.ENDLESS:
@@ -72,10 +72,16 @@ class Drafter:
         if not (empty := empty_block(place, place.before + text)):
             return Draft(text, goes_on=bool(text))
         block, begun = empty
-        return Draft("\n".join((text, *(await self._body(block, begun, typed + text))[len(begun) :])))
+        body = await self._body(block, begun, typed + first.text.rstrip(), indenter)
+        return Draft("\n".join((text, *body[len(begun) :])))
 
     async def _ask(self, typed: str, most_unread: int | None = None) -> Line:
-        return await self.engine.generate(self.anchor.prompt(typed), self.confidence, self.urgency, most_unread)
+        line = await self.engine.generate(self.anchor.prompt(typed), self.confidence, self.urgency, most_unread)
+        # The model copies what stands in for a secret in its prompt, and that is no value.
+        start = max(len(typed) - len(PLACEHOLDER) + 1, 0)
+        if (at := (typed + line.text).find(PLACEHOLDER, start)) >= 0:
+            return replace(line, text=line.text[: max(at - len(typed), 0)], ending=Ending.UNSURE, doubted="")
+        return line
 
     async def _dedented(self, typed: str) -> Draft | None:
         """The editor indents a new line like the last one, but an `else` or a closer belongs further out."""
@@ -85,37 +91,35 @@ class Drafter:
         if indentation.depth(before) > indentation.depth(indentation.first_filled(reversed(self.place.above))):
             return None
         line = await self._ask(typed.removesuffix(before))
-        text = self._restyled(line.text).rstrip()
+        text = self._indenter(self.place.above).restyled(line.text).rstrip()
         finished = line.ending in (Ending.BREAK, Ending.END)
-        if finished and indentation.leaves_block(text) and indentation.depth(text) < indentation.depth(before):
+        if (
+            finished
+            and indentation.leaves_block(text, self.place.language)
+            and indentation.depth(text) < indentation.depth(before)
+        ):
             return Draft(text, dedents=True)
         return None
 
-    async def _body(self, block: Block | Sequel, begun: list[str], typed: str) -> list[str]:
+    async def _body(self, block: Block | Sequel, begun: list[str], typed: str, indenter: Indenter) -> list[str]:
         """Each line is judged by itself: the probability of a whole block is always low."""
         body, language = list(begun), self.place.language
         for _ in range(self.max_lines - 1):
             line = await self._ask(typed + "\n")
-            text = self._restyled(line.text).rstrip()
+            text = indenter.restyled(line.text).rstrip()
             if line.ending in (Ending.UNSURE, Ending.ENDLESS) or is_third_in_a_row(text, body):
                 break
             if not block.holds(text, body):
                 closing = block.closing_line(text) if any(body) else ""
                 return _finished(language, body) + ([closing] if closing else [])
             body.append(text)
-            typed += f"\n{text}"
+            typed += f"\n{line.text.rstrip()}"
             if line.ending is Ending.END or body[-2:] == ["", ""]:
                 break
         return _finished(language, body)
 
-    def _restyled(self, line: str) -> str:
-        return line if self._tabs is None else indentation.reindent(line, tabs=self._tabs)
-
-    @cached_property
-    def _tabs(self) -> bool | None:
-        place = self.place
-        tabs = indentation.uses_tabs((*place.above, place.before, *place.below))
-        return (place.language.tabs or None) if tabs is None else tabs
+    def _indenter(self, above: tuple[str, ...], typed: str = "") -> Indenter:
+        return Indenter(self.place.language, above, typed, self.place.below, self.place.indentation)
 
 
 def _finished(language: Language, body: list[str]) -> list[str]:

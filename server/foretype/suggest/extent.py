@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from foretype.suggest.fitting import is_closed_below
 from foretype.suggest.repeats import copies_next_line
 from foretype.syntax.blocks import Block, block_around, block_under
 from foretype.syntax.brackets import balance
@@ -47,6 +48,8 @@ def sequel(place: Place, first: str) -> Sequel | None:
     following, comment = first_filled(place.below), place.language.comment.start
     is_open = bool(balance(first, place.language).opened)
     if depth(following) > depth(first) or first.lstrip().startswith(comment):
+        return None
+    if is_open and is_closed_below(first.removeprefix(place.before), place):
         return None
     if not is_open and not first.endswith(place.after.strip()):
         return None

@@ -1,17 +1,26 @@
-"""Joins a draft to the rest of the cursor's line, so that accepting it doubles nothing and loses nothing."""
+"""Joins a draft to the text after the cursor, so that accepting it doubles nothing and loses nothing."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import LCSseq, Prefix
 
-from foretype.suggest.draft import Draft, Suggestion
-from foretype.suggest.trimming import trim
-from foretype.syntax.brackets import balance
-from foretype.syntax.indentation import indent
+from foretype.suggest.draft import Draft, Step, Suggestion
+from foretype.syntax.brackets import Balance, Closer, Kind, Opener
+from foretype.syntax.indentation import depth, first_filled, indent
+from foretype.syntax.lexing import LETTER, Role
 from foretype.workspace.place import Place
 
-_CLOSERS = re.compile(r"""[\s)\]}"'`;,:]*""")
+_CLOSER = re.compile(r"""\s*+(?:[)\]}>"'`;,:]|</[\w.:-]*>)""")
+_CLOSERS = re.compile(rf"(?:{_CLOSER.pattern})*+\s*")
 _SEPARATORS = ";,:"
+# Text that can open or close nothing, and so needs no lexer.
+_PLAIN = re.compile(r"[\w .=+]*")
+# Reading and accepting a suggestion costs about three keys.
+_SHORTEST_TRIMMED = 4
+_MOST_CLOSERS = 40
+_LINES_BELOW = 60
 
 
 def is_closers(rest: str) -> bool:
@@ -20,68 +29,231 @@ def is_closers(rest: str) -> bool:
 
 
 def fit(draft: Draft, place: Place) -> Suggestion | None:
-    rest = place.after.rstrip()
-    joined = _join_closers(draft.text, rest, place) if is_closers(rest) else _join_text(draft, rest, place)
-    erases = place.before if draft.dedents else ""
-    # An insertion displays best, so the rest is overwritten only when something must follow it.
-    if joined.endswith(rest):
-        text = joined[: len(joined) - len(rest)]
+    """None unless some of the draft can be accepted with every closer of the buffer still closing its own opener."""
+    text, rest, erases = draft.text, place.after.rstrip(), place.before if draft.dedents else ""
+    if not is_closers(rest):
+        text = _up_to_the_rest(draft, rest, place)
+        return _suggestion(text, place, "", []) if text.strip() else None
+    if _PLAIN.fullmatch(text):
         return Suggestion(text, erases) if text.strip() else None
-    return Suggestion(joined, erases, overwrites=rest)
+    for attempt in _attempts(text, place):
+        if not attempt.strip():
+            break
+        if joined := _join(attempt, rest, place):
+            return _suggestion(joined[0], place, rest, joined[1], erases)
+    return None
 
 
-def _join_closers(text: str, rest: str, place: Place) -> str:
-    """The text, then each of the rest's closers that the text has not written itself."""
-    marks = balance(text, place.language, after=place.before)
-    written = {mark.offset + step: character for mark in marks.closed for step, character in enumerate(mark.text)}
-    missing, matched = "", -1
-    for character in "".join(rest.split()):
-        if missing:
-            found = None
-        elif character in _SEPARATORS:
-            found = _separator_in(text, matched + 1, character)
-        else:
-            found = next((offset for offset in written if offset > matched and written[offset] == character), None)
-        if found is None:
-            missing += character
-        else:
-            matched = found
-    if not missing:
-        return text
-    # With the spaces that the buffer has between them.
-    missing = str(re.findall(rf"(?:\s*\S){{{len(missing)}}}$", rest)[0])
-    if "\n" in text and missing.lstrip().startswith("}"):
-        return f"{text}\n{indent(place.before)}{missing.lstrip()}"
-    if marks.opened:
-        # The buffer's closers would pair with the wrong openers.
-        return trim(text, place) + rest if matched < 0 else rest
-    return text + missing
+def trim(text: str, place: Place, doubted: str = "") -> str:
+    """End `text` at a word's end, with no bracket or quote of its own left open. `doubted` was to come next."""
+    if re.match(LETTER, doubted):
+        text = re.sub(rf"{LETTER}+$", "", text)
+    if not _PLAIN.fullmatch(text) and (opened := _balance(text, place, place.after).opened):
+        text = text[: opened[0].offset]
+    text = re.sub(r"""[^\w)\]}"'`]+$""", "", text)
+    return text if len(text.strip()) >= _SHORTEST_TRIMMED else ""
 
 
-def _separator_in(text: str, start: int, separator: str) -> int | None:
-    """A separator counts as written if it directly follows the last closer, or ends its line."""
-    if start and text.startswith(separator, start):
-        return start
-    match = re.compile(rf"{separator}(?=\s*(\s(#|//|--).*)?$)", re.MULTILINE).search(text, start)
-    return match.start() if match else None
+def is_closed_below(text: str, place: Place) -> bool:
+    """Whether the lines under the cursor already close what `text` leaves open."""
+    balance = _balance(text, place)
+    return any(_surplus(opener, balance, text, place) == 0 for opener in balance.opened)
 
 
-def _join_text(draft: Draft, rest: str, place: Place) -> str:
-    """The text up to where it runs into the rest of the line, then that rest."""
+def _balance(text: str, place: Place, after: str = "") -> Balance:
+    return place.nesting.balance(text, place.before, after)
+
+
+def _attempts(text: str, place: Place) -> Iterator[str]:
+    """The text as far as it does no harm below, and then as far as it is a plain insertion."""
+    while (harm := min(_harms(text, place), default=None)) is not None:
+        text = text[:harm].rstrip()
+    yield text
+    balance = _balance(text, place, place.after)
+    if balance.opened:
+        yield (text := trim(text, place))
+    stops = [closer.offset for closer in balance.closed] + [balance.comment] * (balance.comment is not None)
+    yield text[: max(min(filter(None, stops), default=len(text)), 0)].rstrip() if 0 not in stops else ""
+
+
+def _harms(text: str, place: Place) -> Iterator[int]:
+    """Where the text closes what is closed below, opens what would take a closer from there, or is plainly broken."""
+    balance, language = _balance(text, place), place.language
+    # Shell has lone closers, in `case`.
+    is_strict = language.grammar and language.name != "bash"
+    for closer in balance.closed:
+        if not (opener := closer.opener):
+            if is_strict and closer.role is Role.CODE and closer.text in ")]" and closer.text not in place.after:
+                yield closer.offset
+        elif _is_structure(opener) and (_surplus(opener, balance, text, place) or 0) < 0:
+            yield closer.offset
+    for opener in balance.opened:
+        is_unfinished = opener.kind is Kind.QUOTE and not place.nesting.past(_lines(text, place)).is_in_text
+        if (is_strict and is_unfinished) or (_is_structure(opener) and _takes_a_closer(opener, balance, text, place)):
+            yield opener.offset
+
+
+def _is_structure(opener: Opener) -> bool:
+    return opener.kind is Kind.ELEMENT or (opener.kind is Kind.BRACKET and opener.role is Role.CODE)
+
+
+def _takes_a_closer(opener: Opener, balance: Balance, text: str, place: Place) -> bool:
+    if depth(first_filled(place.below)) > depth(opener.line) or not _surplus(opener, balance, text, place):
+        return False
+    outer = [each for each in balance.unclosed if each.offset < 0 and each.closer == opener.closer]
+    if opener.closer in ")]":
+        return bool(outer) and bool(_closers_below(opener, _scope(opener, balance), text, place))
+    return any(line.lstrip().startswith(opener.closer) and depth(line) < depth(opener.line) for line in place.below)
+
+
+def _surplus(opener: Opener, balance: Balance, text: str, place: Place) -> int | None:
+    """How many more of its kind the text leaves open around it than the lines below close. None if they are unseen."""
+    scope = _scope(opener, balance)
+    if (closers := _closers_below(opener, scope, text, place)) is None:
+        return None
+    left_open = (each for each in balance.unclosed if each.closer == opener.closer and _is_structure(each))
+    return sum(depth(each.line) >= scope for each in left_open) - len(closers)
+
+
+def _scope(opener: Opener, balance: Balance) -> int:
+    """The indentation of the lines that may close it: a block's own, or that of the statement around a call or list."""
+    outer = reversed([each for each in balance.unclosed if each.offset <= opener.offset])
+    statement = takewhile(lambda each: each.closer in ")]", outer) if opener.closer in ")]" else ()
+    return min(depth(each.line) for each in (opener, *statement))
+
+
+def _closers_below(opener: Opener, scope: int, text: str, place: Place) -> list[Closer] | None:
+    """Those of the opener's kind that nothing below opens, down to the end of the scope."""
+    lines: list[str] = []
+    for line in place.below:
+        begins_anew = lines[-1:] == [""] and depth(line) == scope and not _CLOSER.match(line)
+        if line.strip() and (depth(line) < scope or begins_anew):
+            break
+        if len(lines) == _LINES_BELOW:
+            return None
+        lines.append(line.rstrip())
+    if not any(opener.closer in line for line in lines):
+        return []
+    closers = place.nesting.past(_lines(text, place)).strays(tuple(lines))
+    return [closer for closer in closers if closer.text == opener.closer]
+
+
+def _lines(text: str, place: Place) -> list[str]:
+    return (place.before + text).split("\n")
+
+
+def _join(text: str, rest: str, place: Place) -> tuple[str, list[int]] | None:
+    """The text and those closers of the rest that it has not written, and where each of the rest's characters ends."""
+    closers, wanted = _CLOSER.findall(rest), _squeezed(rest)
+    if len(closers) > _MOST_CLOSERS:
+        return None
+    for count in reversed(range(len(closers) + 1)):
+        written, kept = _squeezed("".join(closers[:count])), "".join(closers[count:])
+        if LCSseq.similarity(written, text) < len(written):
+            continue
+        balance = _balance(text, place, kept)
+        if (stops := _written(written, text, balance)) is not None and _may_follow(kept, balance):
+            if "\n" in text and kept.lstrip().startswith(("}", "</")):
+                kept = f"\n{indent(place.before)}{kept.lstrip()}"
+            return text + kept, stops + [len(text) + each.end() for each in re.finditer(r"\S", kept)]
+    # An editor also closes what is no opener to the lexer, such as a quote in a regular expression.
+    balance, closes = _balance(text, place), _balance(rest, place)
+    is_complete = not any(each.offset >= -len(place.before) and each.closer in rest for each in balance.unclosed)
+    if is_complete and (stops := _in_order(wanted, {at: text[at] for at in range(len(text))})):
+        return text, stops
+    balance = _balance(text, place, rest)
+    if not (balance.opened or balance.closed or balance.is_in_comment):
+        joined = _balance(text + rest, place)
+        if [each.opener for each in closes.closers] == [each.opener for each in joined.closed]:
+            return text + rest, [len(text) + each.end() for each in re.finditer(r"\S", rest)]
+    return None
+
+
+def _written(closers: str, text: str, balance: Balance) -> list[int] | None:
+    """Where the text writes each of these characters as the buffer meant it: to close what was open at the cursor."""
+    marks = {at: text[at] for closer in balance.closed for at in range(closer.offset, min(closer.stop, len(text)))}
+    code = text if balance.comment is None else text[: max(balance.comment, 0)] or text
+    for at in balance.separators:
+        # Any `;` ends a statement, but a comma or a colon within the text is the text's own.
+        is_last = not code[at + 1 :].partition("\n")[0].strip() or at - 1 in marks
+        if text[at] == ";" or is_last or any(closer.offset > at for closer in balance.closed):
+            marks[at] = text[at]
+    return _in_order(closers, marks)
+
+
+def _in_order(characters: str, marks: dict[int, str]) -> list[int] | None:
+    remaining = iter(sorted(marks))
+    stops = [next((at + 1 for at in remaining if marks[at] == character), 0) for character in characters]
+    return stops if all(stops) else None
+
+
+def _may_follow(kept: str, balance: Balance) -> bool:
+    """Whether, after the text, these closers close what was open before it."""
+    if not kept:
+        return True
+    if balance.is_in_comment or any(opener.role is not Role.STRING for opener in balance.opened):
+        return False
+    kept = _squeezed(kept).lstrip(_SEPARATORS)
+    for opener in reversed(balance.unclosed):
+        if opener.offset < 0 and opener.closer and kept.startswith(opener.closer):
+            kept = kept.removeprefix(opener.closer).lstrip(_SEPARATORS)
+        elif opener.kind is Kind.BRACKET and opener.role is Role.CODE:
+            break
+    return not kept
+
+
+def _up_to_the_rest(draft: Draft, rest: str, place: Place) -> str:
+    """In the middle of a line: the text up to where it runs into the rest of that line."""
     text, wanted = draft.text, rest.lstrip()
+    balance = _balance(text, place, rest if draft.leads_into_rest else "")
+    spans = [(closer.opener.offset, closer.stop) for closer in balance.closers if closer.opener]
+    ends = [opener.offset for opener in balance.opened] + [closer.offset for closer in balance.closed]
+    last = min(ends + [at for at in [balance.comment] if at is not None and at >= 0], default=len(text))
 
-    def is_whole(piece: str) -> bool:
-        marks = balance(piece, place.language, after=place.before)
-        return not marks.opened and not marks.closed
+    def is_whole(stop: int) -> bool:
+        return stop <= last and not any(0 <= start < stop < end for start, end in spans)
 
-    first = re.escape(wanted[0]) if not (word := re.match(r"\w+", wanted)) else rf"\b{word[0]}\b"
-    meetings = [match.start() for match in re.finditer(first, text) if is_whole(text[: match.start()])]
-    if wanted.startswith(place.language.comment.start) and not meetings and is_whole(text):
+    first = rf"(?<!{LETTER}){word[0]}(?!{LETTER})" if (word := re.match(f"{LETTER}+", wanted)) else re.escape(wanted[0])
+    meetings = [match.start() for match in re.finditer(first, text) if is_whole(match.start())]
+    if place.language.is_comment(wanted) and not meetings and is_whole(len(text)):
         meetings = [len(text)]
     elif draft.leads_into_rest:
         # A model that knows the rest may still write all of it again, but part of it is its own text.
-        meetings = [at for at in meetings if text[at:].strip() == wanted] or ([len(text)] if is_whole(text) else [])
-    if not meetings:
-        return rest
-    meeting = max(meetings, key=lambda at: Prefix.similarity(text[at:], wanted))
-    return (text[:meeting].rstrip() if rest != wanted else text[:meeting]) + rest
+        meetings = [at for at in meetings if text[at:].strip() == wanted] or [len(text)] * is_whole(len(text))
+    text = text[: max(meetings, key=lambda at: Prefix.similarity(text[at:], wanted), default=0)]
+    return text.rstrip() if rest != wanted else text
+
+
+def _suggestion(joined: str, place: Place, rest: str, stops: Sequence[int], erases: str = "") -> Suggestion | None:
+    """`joined` takes the place of `rest`, whose characters end at `stops` in it."""
+    # An insertion displays best, so the rest is overwritten only when something must come between or after its closers.
+    if rest and joined.endswith(rest) and stops[0] > len(joined) - len(rest):
+        joined, rest, stops = joined.removesuffix(rest), "", []
+    if not joined.strip():
+        return None
+    return Suggestion(joined, erases, rest, _steps(joined, place, rest, stops))
+
+
+def _steps(text: str, place: Place, rest: str, stops: Sequence[int]) -> tuple[Step, ...]:
+    """Accepting part of the text leaves the closers that it has not reached, and closes what that part opens."""
+    balance = _balance(text, place, place.after.removeprefix(rest))
+    around = {opener.closer for opener in balance.unclosed if opener.offset < 0 and place.below}
+    # Each closer, with the lengths of accepted text for which it must stand after the cursor.
+    owed = [(piece, range(stop)) for piece, stop in zip(re.findall(r"\s*\S", rest), stops, strict=True)]
+    own = [
+        (each.text, range(each.opener.offset + 1, each.stop))
+        for each in balance.closers
+        if each.opener and not each.is_foreign
+    ]
+    is_enclosed = place.after.removeprefix(rest).strip() or any(closer in around for closer, _ in own)
+    owed += [(closer, span) for closer, span in own if is_enclosed or span.stop < max(stops, default=0)]
+    owed.sort(key=lambda each: each[1].stop)
+    cuts = sorted({edge for _, span in owed for edge in (span.start, span.stop)} | {0, len(text)})
+    return tuple(
+        Step(text[start:stop], "".join(closer for closer, span in owed if stop in span))
+        for start, stop in zip(cuts, cuts[1:] if owed else (), strict=False)
+    )
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())

@@ -1,21 +1,14 @@
 """Recognises a model that only repeats what the buffer has."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from rapidfuzz import fuzz
-
 from foretype.syntax.indentation import depth
-
-# Low enough for another quote or a comma; `assert f(1) == 1` over `assert f(2) == 2` scores 85.
-_NEAR_COPY = 92
 
 
 def copies_next_line(line: str, below: Sequence[str]) -> bool:
-    return any(
-        depth(line) == depth(following) and fuzz.ratio(_squeezed(line), _squeezed(following)) >= _NEAR_COPY
-        for following in _filled(below, 1)
-    )
+    return any(depth(line) == depth(following) and _gist(line) == _gist(following) for following in _filled(below, 1))
 
 
 def is_third_in_a_row(line: str, above: Sequence[str]) -> bool:
@@ -26,5 +19,6 @@ def _filled(lines: Iterable[str], count: int) -> list[str]:
     return list(islice(filter(str.strip, lines), count))
 
 
-def _squeezed(line: str) -> str:
-    return "".join(line.split()).replace("'", '"').rstrip(",;")
+def _gist(line: str) -> str:
+    """Without what a model changes when it copies: spaces, the kind of quote and small punctuation."""
+    return re.sub(r"""[\s"'.,;]""", "", line)

@@ -12,16 +12,11 @@ from itertools import takewhile
 from tree_sitter import Node
 
 from foretype.syntax.brackets import balance
-from foretype.syntax.grammars import Grammar
-from foretype.syntax.indentation import closer, depth, first_filled, indent, leaves_block
+from foretype.syntax.indentation import closer, depth, first_filled, indent, is_header, leaves_block
 from foretype.syntax.languages import Language
 
 _LINES_PARSED = 80
 _LONGEST_HEADER = 20
-_HEADER = re.compile(
-    r"([{:=|]|[-=]>|\b(do|then|else|begin|repeat|where|of|is)|\bfunction\b.*\))\s*(\s(#|//|--).*)?$"
-    r"|^\s*(def|class|module|function|if|elsif|unless|while|until|for|rescue|ensure)\b[^;]*$"
-)
 _DOCSTRING = re.compile(r"""\A\s*[ru]?("{3}|'{3}).*?\1""", re.DOTALL)
 # Preprocessor lines, labels and cases, which some styles put level with the header.
 _LEVEL_WITH_HEADER = re.compile(r"\s*(#|case\b.*:|(?!else)\w+:\s*$)")
@@ -44,14 +39,14 @@ class Block:
 
     def closing_line(self, line: str) -> str:
         """The part of `line`, the first outside the block, that the buffer needs in order to close it."""
-        if self.closed or not closer(line) or depth(line) != depth(self.header):
+        if self.closed or not closer(line, self.language) or depth(line) != depth(self.header):
             return ""
-        return closer(line) if balance(line, self.language).opened else line
+        return closer(line, self.language) if balance(line, self.language).opened else line
 
 
 def block_under(language: Language, above: Sequence[str], below: Sequence[str]) -> Block | None:
     """The empty block that the last line of `above` opens."""
-    if not _HEADER.search(above[-1][-200:]):
+    if not is_header(above[-1]):
         return None
     return block_around(language, above, indent(above[-1]) + "    ", below)
 
@@ -67,15 +62,15 @@ def block_around(language: Language, above: Sequence[str], inner: str, below: Se
     following = first_filled(below)
     if depth(following) > depth(above[first]):
         return None
-    if language.grammar and _tree_rules_out(language.grammar, above[: last + 1], first, inner, below):
+    if language.grammar and _tree_rules_out(language, above[: last + 1], first, inner, below):
         return None
-    closed = depth(following) == depth(above[first]) and leaves_block(following)
+    closed = depth(following) == depth(above[first]) and leaves_block(following, language)
     return Block(language, indent(above[first]) + above[last].lstrip(), closed)
 
 
 def _has_statements(language: Language, lines: Sequence[str]) -> bool:
     code = _DOCSTRING.sub("", "\n".join(lines)).split("\n")
-    return any(line.strip() and not line.lstrip().startswith(language.comment.start) for line in code)
+    return any(line.strip() and not language.is_comment(line) for line in code)
 
 
 def _header_rows(language: Language, lines: Sequence[str], row: int) -> tuple[int, int]:
@@ -83,20 +78,22 @@ def _header_rows(language: Language, lines: Sequence[str], row: int) -> tuple[in
 
     def unmatched(first: int, last: int) -> set[str]:
         marks = balance("\n".join(lines[first : last + 1]), language)
-        return {mark.text for mark in marks.opened + marks.closed}
+        return {f"open {each.closer}" for each in marks.opened} | {each.text for each in marks.closed}
 
     up, down = range(row, -1, -1)[:_LONGEST_HEADER], range(row, len(lines))[:_LONGEST_HEADER]
     first = next((start for start in up if not unmatched(start, row) & {")", "]"}), row)
-    return first, next((end for end in down if not unmatched(first, end) & {"(", "["}), row)
+    return first, next((end for end in down if not unmatched(first, end) & {"open )", "open ]"}), row)
 
 
-def _tree_rules_out(grammar: Grammar, above: Sequence[str], first: int, inner: str, below: Sequence[str]) -> bool:
+def _tree_rules_out(language: Language, above: Sequence[str], first: int, inner: str, below: Sequence[str]) -> bool:
     """Whether the header opens no block after all: it may be in a string, or open a literal or a call."""
+    grammar = language.grammar
+    assert grammar
     reach = range(first, max(first - _LINES_PARSED, -1), -1)
-    top = next((row for row in reach if _starts_a_definition(above[row])), reach[-1])
+    top = next((row for row in reach if _starts_a_definition(above[row], language)), reach[-1])
     header_start = sum(len(line.encode()) + 1 for line in above[top:first])
     before = "\n".join(above[top:]).encode()
-    after = list(takewhile(lambda line: not _starts_a_definition(line), below[:_LINES_PARSED]))
+    after = list(takewhile(lambda line: not _starts_a_definition(line, language), below[:_LINES_PARSED]))
     for missing in ("", *grammar.closers):
         root = grammar.parse("\n".join((before.decode(), inner + grammar.filler, missing, *after, "")).encode())
         node = _node_around(root, len(before), len(before) + 1 + len(inner) + len(grammar.filler))
@@ -112,8 +109,8 @@ def _tree_rules_out(grammar: Grammar, above: Sequence[str], first: int, inner: s
     return False
 
 
-def _starts_a_definition(line: str) -> bool:
-    return line[:1].isalpha() and not leaves_block(line)
+def _starts_a_definition(line: str, language: Language) -> bool:
+    return line[:1].isalpha() and not leaves_block(line, language)
 
 
 def _node_around(root: Node, start: int, end: int) -> Node:

@@ -1,6 +1,7 @@
 """The language table: each language's names, files, comments and grammar."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from foretype.syntax import grammars
@@ -24,7 +25,7 @@ C_BLOCK = Comment("/*", "*/")
 MARKUP = Comment("<!--", "-->", ("--!>",))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Language:
     # The ids that editors send for it, and the ends of its files' names, with spaces between them.
     ids: str
@@ -32,9 +33,17 @@ class Language:
     comment: Comment
     grammar: Grammar | None = None
     interpreter: str = ""
-    # False where `'` also marks a lifetime, a symbol or a transpose.
-    single_quoted_strings: bool = True
+    # Pygments's name for it, if that is not the first id.
+    lexer: str = ""
+    # The words that begin a line to close a block, and to go on to its next branch.
+    closers: str = ""
+    branches: str = "else finally"
+    has_tags: bool = False
+    # Whether indentation alone makes its blocks.
+    offside: bool = False
     tabs: bool = False
+    # A pattern for the lines after which indentation must be a tab.
+    tab_after: str = ""
 
     @property
     def name(self) -> str:
@@ -45,85 +54,115 @@ class Language:
         """Languages of one family use each other's code."""
         return _FAMILIES.get(self.name, self.name)
 
+    def is_comment(self, line: str) -> bool:
+        return line.lstrip().startswith(self.comment.start)
+
 
 _FAMILIES = {
-    **dict.fromkeys(("javascriptreact", "typescript", "typescriptreact", "vue", "svelte"), "javascript"),
+    **dict.fromkeys(("javascriptreact", "typescript", "typescriptreact", "vue", "svelte", "astro"), "javascript"),
     **dict.fromkeys(("cpp", "cuda-cpp", "objective-c"), "c"),
     "kotlin": "java",
 }
 LANGUAGES = (
-    Language("python", ".py .pyi .pyw", HASH, grammars.PYTHON, "python3"),
-    Language("javascript", ".js .mjs .cjs", SLASHES, grammars.JAVASCRIPT, "node"),
-    Language("javascriptreact jsx", ".jsx", SLASHES, grammars.JAVASCRIPT),
+    Language(
+        "python", ".py .pyi .pyw", HASH, grammars.PYTHON, "python3", branches="else elif except finally", offside=True
+    ),
+    Language("javascript", ".js .mjs .cjs", SLASHES, grammars.JAVASCRIPT, "node", has_tags=True),
+    Language("javascriptreact jsx", ".jsx", SLASHES, grammars.JAVASCRIPT, lexer="javascript", has_tags=True),
     Language("typescript", ".ts .mts .cts", SLASHES, grammars.TYPESCRIPT),
-    Language("typescriptreact tsx", ".tsx", SLASHES, grammars.TSX),
+    Language("typescriptreact tsx", ".tsx", SLASHES, grammars.TSX, lexer="typescript", has_tags=True),
     Language("go", ".go", SLASHES, grammars.GO, tabs=True),
-    Language("rust", ".rs", SLASHES, grammars.RUST, single_quoted_strings=False),
+    Language("rust", ".rs", SLASHES, grammars.RUST),
     Language("c", ".c .h", SLASHES, grammars.C),
     Language("cpp cuda cuda-cpp", ".cpp .cc .cxx .hpp .hh .cu", SLASHES, grammars.CPP),
     Language("java", ".java", SLASHES, grammars.JAVA),
     Language("csharp cs c-sharp", ".cs", SLASHES, grammars.CSHARP),
-    Language("ruby", ".rb .rake gemfile rakefile", HASH, grammars.RUBY, "ruby"),
-    Language("php", ".php", Comment("//", hazards=("?>",)), grammars.PHP),
+    Language(
+        "ruby",
+        ".rb .rake gemfile rakefile",
+        HASH,
+        grammars.RUBY,
+        "ruby",
+        closers="end",
+        branches="else elsif rescue ensure",
+    ),
+    Language(
+        "php",
+        ".php",
+        Comment("//", hazards=("?>",)),
+        grammars.PHP,
+        closers="endif endfor endforeach",
+        branches="else elseif finally",
+        has_tags=True,
+    ),
     Language("kotlin", ".kt .kts", SLASHES, grammars.KOTLIN),
-    Language("lua", ".lua", DASHES, grammars.LUA, "lua"),
-    Language("bash shellscript sh zsh", ".sh .bash .zsh", HASH, grammars.BASH, "bash"),
-    Language("ada", ".adb .ads", DASHES, single_quoted_strings=False),
+    Language("lua", ".lua", DASHES, grammars.LUA, "lua", closers="end", branches="else elseif"),
+    Language(
+        "bash shellscript sh zsh",
+        ".sh .bash .zsh",
+        HASH,
+        grammars.BASH,
+        "bash",
+        closers="fi done esac",
+        branches="else elif",
+    ),
+    Language("ada", ".adb .ads", DASHES, closers="end", branches="else elsif"),
     Language("asm nasm", ".asm", Comment(";")),
+    Language("astro", ".astro", MARKUP, lexer="html", has_tags=True),
     Language("bat dosbatch", ".bat .cmd", Comment("REM")),
-    Language("clojure", ".clj .cljs .edn", SEMICOLONS, single_quoted_strings=False),
+    Language("clojure", ".clj .cljs .edn", SEMICOLONS),
     Language("cmake", ".cmake cmakelists.txt", HASH),
     Language("coffeescript coffee", ".coffee", HASH),
-    Language("crystal", ".cr", HASH),
+    Language("crystal", ".cr", HASH, closers="end", branches="else elsif rescue ensure"),
     Language("css", ".css", C_BLOCK),
     Language("d", ".d", SLASHES),
     Language("dart", ".dart", SLASHES),
     Language("dockerfile", ".dockerfile dockerfile", HASH),
-    Language("elixir", ".ex .exs", HASH, interpreter="elixir"),
-    Language("elm", ".elm", DASHES, single_quoted_strings=False),
-    Language("erlang", ".erl .hrl", PERCENT),
-    Language("fish", ".fish", HASH, interpreter="fish"),
-    Language("fortran", ".f90 .f95", Comment("!")),
-    Language("fsharp", ".fs .fsx", SLASHES, single_quoted_strings=False),
-    Language("gdscript", ".gd", HASH, tabs=True),
+    Language("elixir", ".ex .exs", HASH, interpreter="elixir", closers="end", branches="else rescue"),
+    Language("elm", ".elm", DASHES),
+    Language("erlang", ".erl .hrl", PERCENT, closers="end"),
+    Language("fish", ".fish", HASH, interpreter="fish", closers="end"),
+    Language("fortran", ".f90 .f95", Comment("!"), closers="end endif"),
+    Language("fsharp", ".fs .fsx", SLASHES),
+    Language("gdscript", ".gd", HASH, tabs=True, branches="else elif", offside=True),
     Language("glsl hlsl wgsl", ".glsl .hlsl .wgsl", SLASHES),
     Language("graphql", ".graphql .gql", HASH),
     Language("groovy", ".groovy .gradle", SLASHES),
-    Language("haskell", ".hs", DASHES, single_quoted_strings=False),
-    Language("html", ".html .htm", MARKUP),
+    Language("haskell", ".hs", DASHES),
+    Language("html", ".html .htm", MARKUP, branches="", has_tags=True),
     Language("ini dosini", ".ini", Comment(";")),
     Language("json jsonc json5", ".json .jsonc .json5", SLASHES),
-    Language("julia", ".jl", HASH, interpreter="julia", single_quoted_strings=False),
-    Language("latex tex", ".tex", PERCENT, single_quoted_strings=False),
-    Language("lisp commonlisp emacs-lisp", ".lisp .el", SEMICOLONS, single_quoted_strings=False),
-    Language("makefile make", ".mk makefile", HASH, tabs=True),
-    Language("markdown", ".md", MARKUP, single_quoted_strings=False),
-    Language("matlab octave", "", PERCENT, single_quoted_strings=False),
-    Language("nim", ".nim", HASH),
-    Language("nix", ".nix", HASH, single_quoted_strings=False),
+    Language("julia", ".jl", HASH, interpreter="julia", closers="end", branches="else elseif finally"),
+    Language("latex tex", ".tex", PERCENT, branches=""),
+    Language("lisp commonlisp emacs-lisp", ".lisp .el", SEMICOLONS),
+    Language("makefile make", ".mk makefile", HASH, tabs=True, closers="endif", tab_after=r"[^\s#][^=]*:(?!:?=)|\t"),
+    Language("markdown", ".md", MARKUP, branches="", has_tags=True),
+    Language("matlab octave", "", PERCENT, closers="end endif endfor endfunction", branches="else elseif"),
+    Language("nim", ".nim", HASH, branches="else elif except finally", offside=True),
+    Language("nix", ".nix", HASH),
     Language("objective-c objc objective-cpp objcpp", ".m .mm", SLASHES),
-    Language("ocaml", ".ml .mli", Comment("(*", "*)", ("(*",)), single_quoted_strings=False),
-    Language("pascal", ".pas", SLASHES),
-    Language("perl", ".pl .pm", HASH, interpreter="perl"),
+    Language("ocaml", ".ml .mli", Comment("(*", "*)", ("(*",)), closers="end done"),
+    Language("pascal", ".pas", SLASHES, closers="end", branches="else except finally"),
+    Language("perl", ".pl .pm", HASH, interpreter="perl", branches="else elsif"),
     Language("powershell ps1", ".ps1", HASH),
     Language("proto protobuf", ".proto", SLASHES),
     Language("r", ".r", HASH, interpreter="Rscript"),
     Language("scala", ".scala .sbt", SLASHES),
-    Language("scheme racket", ".scm .rkt", SEMICOLONS, single_quoted_strings=False),
+    Language("scheme racket", ".scm .rkt", SEMICOLONS),
     Language("scss sass less", ".scss .sass .less", SLASHES),
     Language("solidity", ".sol", SLASHES),
     Language("sql", ".sql", DASHES),
-    Language("svelte", ".svelte", MARKUP),
+    Language("svelte", ".svelte", MARKUP, lexer="html", has_tags=True),
     Language("swift", ".swift", SLASHES),
     Language("terraform hcl", ".tf .hcl", HASH),
     Language("toml", ".toml", HASH),
-    Language("vb", ".vb", Comment("'"), single_quoted_strings=False),
-    Language("verilog systemverilog", ".v .sv", SLASHES, single_quoted_strings=False),
-    Language("vhdl", ".vhd .vhdl", DASHES, single_quoted_strings=False),
-    Language("vim", ".vim", Comment('"')),
-    Language("vue", ".vue", MARKUP),
-    Language("xml xsl", ".xml .xsl .svg", MARKUP),
-    Language("yaml", ".yaml .yml", HASH),
+    Language("vb", ".vb", Comment("'"), lexer="vb.net"),
+    Language("verilog systemverilog", ".v .sv", SLASHES, closers="end endfunction"),
+    Language("vhdl", ".vhd .vhdl", DASHES, closers="end", branches="else elsif"),
+    Language("vim", ".vim", Comment('"'), closers="endif endfor endfunction", branches="else elseif finally"),
+    Language("vue", ".vue", MARKUP, lexer="html", has_tags=True),
+    Language("xml xsl", ".xml .xsl .svg", MARKUP, branches="", has_tags=True),
+    Language("yaml", ".yaml .yml", HASH, branches=""),
     Language("zig", ".zig", SLASHES),
 )
 _BY_ID = {id: language for language in LANGUAGES for id in language.ids.split()}
@@ -134,4 +173,9 @@ def identify(language_id: str, file_name: str = "") -> Language:
     """The editor's word counts first, then the file's name."""
     name = PurePosixPath(file_name.lower())
     known = _BY_ID.get(language_id.lower()) or _BY_ENDING.get(name.name) or _BY_ENDING.get(name.suffix)
-    return known or Language(language_id or "text", "", HASH, single_quoted_strings=False)
+    return known or _unlisted(language_id or "text")
+
+
+@lru_cache(256)
+def _unlisted(name: str) -> Language:
+    return Language(name, "", HASH, lexer="text", branches="", has_tags=True)

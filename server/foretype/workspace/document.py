@@ -20,6 +20,8 @@ class Document:
         self.language = language
         # Where the last edit ended, or the last request was made.
         self.cursor: Position | None = None
+        # One level of the indentation that the editor is set to, if it has said.
+        self.indentation = ""
         self._buffer = Buffer(text)
         self._redaction = Redaction(self._buffer, language)
         # The lines that each edit replaced, redacted, by its time.

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
+from foretype.syntax.brackets import Nesting, nesting_under
 from foretype.syntax.languages import Language
+from foretype.syntax.lexing import LETTER
 from foretype.workspace.document import MAX_LINE_LENGTH, Document, Encoding, Position, clean, is_readable
 from foretype.workspace.paths import Location
 
@@ -13,6 +15,7 @@ HOLDS_A_SECRET = "seems to hold a secret, which no model is shown"
 _LONGEST_WORD = 200
 # A place's reach is also counted in characters, so that very long lines cannot make redacting it delay a key.
 _FEWEST_CHARACTERS, _CHARACTERS_PER_LINE = 24_000, 32
+_WORD = re.compile(f"^{LETTER}*")
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Place:
     below: tuple[str, ...]
     before: str
     after: str
+    # One level of the indentation that the editor is set to, if it has said.
+    indentation: str = ""
 
     @property
     def top(self) -> int:
@@ -34,11 +39,15 @@ class Place:
     @cached_property
     def word(self) -> str:
         """The part of a name that is typed so far."""
-        return re.split(r"\W", self.before[-_LONGEST_WORD:])[-1]
+        return str(_WORD.findall(self.before[-_LONGEST_WORD:][::-1])[0])[::-1]
 
     @property
     def is_inside_a_word(self) -> bool:
-        return bool(re.match(r"\w", self.after))
+        return bool(re.match(LETTER, self.after))
+
+    @cached_property
+    def nesting(self) -> Nesting:
+        return nesting_under(self.above, self.language)
 
     def text_from(self, line: int) -> str:
         """From the start of that line to the cursor."""
@@ -64,6 +73,7 @@ def place_in(document: Document, position: Position, encoding: Encoding, reach: 
         below=_readable(below),
         before=clean(line[:column]),
         after=clean(line[column:]),
+        indentation=document.indentation,
     )
 
 

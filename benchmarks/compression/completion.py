@@ -75,7 +75,6 @@ def _askable_rows(chunk: Chunk, count: Count) -> Iterator[int]:
     if function.kind is not Kind.FUNCTION:
         return
     for statement in list(function.walk())[1:]:
-        # A statement that held a secret has only blank lines.
         for row in [row for row in range(statement.start, statement.stop) if listing.lines[row].strip()][:1]:
             if count(listing.text(range(chunk.rows.start, row))) > QUERY_TOKENS:
                 return

@@ -12,7 +12,7 @@ from foretype.workspace import redaction
 from foretype.workspace.document import Document, Encoding, Position
 from foretype.workspace.paths import Location
 from foretype.workspace.place import HOLDS_A_SECRET, objection, place_in
-from foretype.workspace.privacy import PLACEHOLDER, holds_placeholder, is_secret
+from foretype.workspace.privacy import PLACEHOLDER, is_secret
 from tests.secret_shapes import ORDINARY, SHAPES, shapes
 
 [KEY] = shapes("a.py key §")[0].values
@@ -177,8 +177,3 @@ def test_a_copy_of_a_secret_file_is_secret(name):
 )
 def test_a_copy_of_a_source_file_is_not(name):
     assert not is_secret(PurePosixPath(name))
-
-
-def test_the_placeholder_is_recognised_even_when_it_is_cut_short():
-    assert all(holds_placeholder(f'key = "{PLACEHOLDER[:length]}') for length in range(5, len(PLACEHOLDER) + 1))
-    assert not any(map(holds_placeholder, ["BEFORE", "FORETYPE_API_KEY", "REDACTED", "..."]))

@@ -9,9 +9,10 @@ from pathlib import Path, PurePosixPath
 from foretype.syntax.blocks import block_under
 from foretype.syntax.indentation import depth, indent
 from foretype.syntax.languages import Language, identify
+from foretype.workspace.document import Document
 from foretype.workspace.exclusion import Exclusions
 from foretype.workspace.files import LeftOut, decode, read_source, source_files
-from foretype.workspace.privacy import secret_rows
+from foretype.workspace.paths import Location
 
 _TABS = 8
 _LONGEST_BODY = 6
@@ -86,7 +87,7 @@ def _is_code(lines: Sequence[str], start: int, stop: int, language: Language) ->
         and all(line.strip() and len(line) <= _LONGEST_LINE and not line.lstrip().startswith(prose) for line in typed)
         and bool(re.search(r"\b[^\W\d]{2}", typed[0]))
         # Typed a key at a time, a secret would reach the model before it could be known for one.
-        and secret_rows(lines).isdisjoint(range(start, stop))
+        and not any(map(Document(Location.named(""), language, "\n".join(lines)).has_secret, range(start, stop)))
     )
 
 

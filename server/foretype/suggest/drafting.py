@@ -16,6 +16,9 @@ from foretype.syntax.languages import Language
 from foretype.workspace.place import Place
 from foretype.workspace.privacy import PLACEHOLDER
 
+# Enough of the placeholder to know it by, even if the model misspells its end.
+_REDACTED = PLACEHOLDER[:12]
+
 
 class Forgotten(Exception):
     """The engine no longer has the prompt that it read: other places, or other editors, have taken the room."""
@@ -78,8 +81,7 @@ class Drafter:
     async def _ask(self, typed: str, most_unread: int | None = None) -> Line:
         line = await self.engine.generate(self.anchor.prompt(typed), self.confidence, self.urgency, most_unread)
         # The model copies what stands in for a secret in its prompt, and that is no value.
-        start = max(len(typed) - len(PLACEHOLDER) + 1, 0)
-        if (at := (typed + line.text).find(PLACEHOLDER, start)) >= 0:
+        if (at := (typed + line.text).find(_REDACTED, max(len(typed) - len(_REDACTED) + 1, 0))) >= 0:
             return replace(line, text=line.text[: max(at - len(typed), 0)], ending=Ending.UNSURE, doubted="")
         return line
 

@@ -2,11 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Sequence
 from pathlib import PurePosixPath
-
-from foretype.syntax.languages import identify
-from foretype.workspace.buffer import Buffer
 
 # A name in every language and a plain value in every format, so redacted text still parses.
 PLACEHOLDER = "FORETYPE_REDACTED"
@@ -40,17 +36,3 @@ def is_secret(path: PurePosixPath) -> bool:
         or not _SECRET_FOLDERS.isdisjoint(path.parts)
         or any(map(path.match, _SECRET_PATHS))
     )
-
-
-def holds_placeholder(text: str) -> bool:
-    """Also if it ends partway through one, as a suggestion that was cut short may."""
-    return PLACEHOLDER[:12] in text or text.endswith(tuple(PLACEHOLDER[:length] for length in range(5, 12)))
-
-
-def secret_rows(lines: Sequence[str]) -> set[int]:
-    """For text that is in no `Document`."""
-    # `redaction` imports this module.
-    from foretype.workspace.redaction import Redaction
-
-    shown = Redaction(Buffer("\n".join(lines)), identify("")).lines(0, len(lines))
-    return {row for row, line in enumerate(shown) if PLACEHOLDER in line}

@@ -1,11 +1,28 @@
 """A real Neovim to type into."""
 
+import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pynvim
 
-from tests.editors.programs import NEOVIM
+from tests.editors.programs import NEOVIM, ROOT
 from tests.editors.terminal import until
+
+PLUGIN = ROOT / "clients/neovim"
+INIT = f"""
+vim.opt.runtimepath:append([[{PLUGIN}]])
+function setup(options)
+  local cmd = {{ [[{sys.executable}]], [[{Path(__file__).with_name("scripted_server.py")}]] }}
+  require("foretype").setup(vim.tbl_extend("keep", options, {{ cmd = cmd }}))
+end
+function call(method, params)
+  local reply
+  require("foretype.server").request(method, params, function(result) reply = {{ result }} end)
+  vim.wait(60000, function() return reply ~= nil end, 1)
+  return reply[1]
+end
+"""
 
 
 class Neovim:
@@ -72,3 +89,23 @@ class Neovim:
     def close_all(self):
         self.nvim.input("<Esc>")
         self.command("silent %bwipeout!")
+
+
+class Scripted(Neovim):
+    """With `INIT`, the plugin talks to `scripted_server.py`."""
+
+    def start(self, text, **options):
+        self.lua("setup(...)", options)
+        self.edit(Path("example.py").absolute(), text)
+
+    def wait_for_server(self):
+        until(lambda: self.lua("return require('foretype.buffers').is_open()"))
+
+    def wait_for_suggestion(self):
+        until(lambda: self.lua("return require('foretype').is_visible()"))
+
+    def script(self, **script):
+        self.lua("call('test/script', ...)", script)
+
+    def heard(self, method):
+        return [rest[0] for name, *rest in self.lua("return call('test/heard')") if name.endswith(f"/{method}")]

@@ -1,10 +1,14 @@
 """A language server that suggests what a test tells it to: `test/script` sets that, and `test/heard` reports.
 
-Its arguments go in the completion menu, as a language's own server would put names there.
+Or a file `NAME.json` holds the scripts for `NAME`, by "line:character". The arguments go in the completion menu, as a
+language's own server would put names there.
 """
 
 import json
 import sys
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 
 def send(**message):
@@ -13,11 +17,24 @@ def send(**message):
     sys.stdout.buffer.flush()
 
 
+def item(text):
+    """A suggestion is its text, or its steps as pairs of text and tail."""
+    if isinstance(text, str):
+        return {"insertText": text}
+    steps = [{"text": part, "tail": tail} for part, tail in text]
+    return {"insertText": "".join(part for part, _ in text), "steps": steps}
+
+
 def items(script, params):
     start = params["position"]
     end = {**start, "character": start["character"] + script.get("overwrites", 0)}
     texts = script.get("invoked" if params["context"]["triggerKind"] == 1 else "automatic", ())
-    return [{"insertText": text, "range": {"start": start, "end": end}} for text in texts]
+    return [{**item(text), "range": {"start": start, "end": end}} for text in texts]
+
+
+def script_beside(params):
+    file = Path(url2pathname(urlparse(params["textDocument"]["uri"]).path) + ".json")
+    return file.is_file() and json.loads(file.read_text()).get("{line}:{character}".format(**params["position"]))
 
 
 def serve():
@@ -29,11 +46,12 @@ def serve():
         heard.append([method, params])
         if method == "initialize":
             menu = {"completionProvider": {"triggerCharacters": ["."]}} if sys.argv[1:] else {}
-            result = {"capabilities": {"textDocumentSync": {"openClose": True, "change": 2}, **menu}}
+            sync = {"openClose": True, "change": 2}
+            result = {"capabilities": {"textDocumentSync": sync, "inlineCompletionProvider": True, **menu}}
         elif method == "textDocument/completion":
             result = [{"label": name} for name in sys.argv[1:]]
         elif method == "textDocument/inlineCompletion":
-            result = {"items": items(script, params)}
+            result = {"items": items(script_beside(params) or script, params)}
             # Typing through must not rest on the server's answers.
             script.pop("automatic", None)
         elif method == "test/script":

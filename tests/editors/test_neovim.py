@@ -129,9 +129,28 @@ def test_one_server_draws_on_the_buffers_of_every_project(neovim, tmp_path):
 def test_says_why_there_is_no_suggestion(neovim, tmp_path):
     assert "no file type" in neovim.told("Foretype")
     neovim.edit(tmp_path / "secrets.yaml", "key: value\n")
-    wait_for(neovim, "ready")
-    neovim.nvim.input("A")
     until(lambda: "This file is excluded. Ready: smollm2" in neovim.told("Foretype"))
+
+
+def test_the_status_is_that_of_the_file_in_view(neovim, path):
+    neovim.edit(path, AREAS)
+    neovim.edit(path.with_name("secrets.yaml"), "key: value\n")
+    wait_for(neovim, "off")
+    neovim.command("buffer #")
+    wait_for(neovim, "ready")
+    assert "excluded" not in neovim.told("Foretype")
+
+
+def test_an_error_in_the_settings_stays_in_every_buffer_until_it_is_mended(neovim, path):
+    neovim.edit(path, AREAS)
+    suggest_up_to(neovim, lines=0)
+    wait_for(neovim, "error")
+    for command in ("edit " + str(path.with_name("other.py")), "enew"):
+        neovim.command(command)
+        assert "block_lines" in neovim.told("Foretype")
+    neovim.edit(path, AREAS)
+    suggest_up_to(neovim, lines=1)
+    wait_for(neovim, "ready")
 
 
 def test_turns_off_and_on_and_chooses_a_model_and_restarts(neovim, path):

@@ -1,44 +1,13 @@
 """What the plugin does with suggestions that a weak model cannot be made to give."""
 
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
 
-from tests.editors.neovim import Neovim
-from tests.editors.programs import NEOVIM, ROOT
+from tests.editors.neovim import INIT, PLUGIN, Neovim, Scripted
+from tests.editors.programs import NEOVIM
 from tests.editors.terminal import until
-
-PLUGIN = ROOT / "clients/neovim"
-INIT = f"""
-vim.opt.runtimepath:append([[{PLUGIN}]])
-function setup(options)
-  local cmd = {{ [[{sys.executable}]], [[{Path(__file__).with_name("scripted_server.py")}]] }}
-  require("foretype").setup(vim.tbl_extend("keep", options, {{ cmd = cmd }}))
-end
-function call(method, params)
-  local reply
-  require("foretype.server").request(method, params, function(result) reply = {{ result }} end)
-  vim.wait(60000, function() return reply ~= nil end, 1)
-  return reply[1]
-end
-"""
-
-
-class Scripted(Neovim):
-    def start(self, text, **options):
-        self.lua("setup(...)", options)
-        self.edit(Path("example.py").absolute(), text)
-
-    def wait_for_server(self):
-        until(lambda: self.lua("return require('foretype.buffers').is_open()"))
-
-    def script(self, **script):
-        self.lua("call('test/script', ...)", script)
-
-    def heard(self, method):
-        return [rest[0] for name, *rest in self.lua("return call('test/heard')") if name == f"textDocument/{method}"]
 
 
 @pytest.fixture(params=NEOVIM)
@@ -66,7 +35,7 @@ def test_typing_through_asks_once_for_each_key_and_never_blanks_the_suggestion(n
 )
 def test_a_closer_that_the_suggestion_goes_past_is_neither_doubled_nor_lost(neovim, keys, line):
     neovim.start("if δ😀()\n")
-    neovim.script(automatic=["job) or x:"], overwrites=1)
+    neovim.script(automatic=[[("job)", ""), (" or x:", "")]], overwrites=1)
     neovim.type("$i", "job) or x:")
     neovim.press(keys, f"if δ😀({line}\n")
 
@@ -160,6 +129,36 @@ def test_a_file_type_that_is_turned_off_never_reaches_the_server(neovim):
     assert not neovim.heard("didOpen")
     neovim.command("Foretype toggle markdown")
     assert [params["textDocument"]["languageId"] for params in neovim.heard("didOpen")] == ["markdown"]
+
+
+def test_tells_the_server_its_preferences_before_any_file_and_on_each_change(neovim):
+    neovim.start("x = 1\n", filetypes={"markdown": False}, manual=True)
+    heard = [each for each in neovim.lua("return call('test/heard')") if each[0].startswith(("foretype/", "text"))]
+    assert heard[0] == ["foretype/preferences", {"automatic": False, "languagesOff": ["markdown"]}]
+    neovim.command("Foretype manual")
+    neovim.command("Foretype toggle markdown")
+    assert neovim.heard("preferences") == [
+        {"automatic": True, "languagesOff": ["markdown"]},
+        {"automatic": True, "languagesOff": []},
+    ]
+
+
+def test_with_only_some_file_types_on_the_server_hears_that_the_rest_are_off(neovim):
+    neovim.start("x = 1\n", filetypes={"*": False, "python": True})
+    [preferences] = neovim.heard("preferences")
+    assert {"python", "markdown", "rust", "*"} & set(preferences["languagesOff"]) == {"markdown", "rust"}
+
+
+@pytest.mark.parametrize(
+    ("options", "size", "spaces"),
+    [("expandtab shiftwidth=2", 2, True), ("noexpandtab shiftwidth=0 tabstop=3", 3, False)],
+)
+def test_a_request_has_the_indentation_of_its_buffer(neovim, options, size, spaces):
+    neovim.start("x = \n")
+    neovim.command(f"setlocal {options}")
+    neovim.nvim.input("A")
+    request = until(lambda: neovim.heard("inlineCompletion"))[-1]
+    assert request["formattingOptions"] == {"tabSize": size, "insertSpaces": spaces}
 
 
 def test_tells_the_server_where_the_cursor_is_before_any_key(neovim):

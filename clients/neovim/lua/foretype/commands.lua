@@ -34,12 +34,13 @@ end
 local commands = { restart = buffers.restart }
 
 function commands.status()
-  status.tell(status.objection(0) or status.summary())
+  status.tell(status.now.state ~= "error" and status.objection(0) or status.summary())
 end
 
 function commands.toggle(filetype)
   if filetype then
     config.options.filetypes[filetype] = not config.allows(filetype)
+    server.send_preferences()
     buffers.sync()
     status.tell(("Turned %s for %s."):format(on_or_off(config.allows(filetype)), filetype))
   else
@@ -51,6 +52,7 @@ end
 
 function commands.manual()
   config.options.manual = not config.options.manual
+  server.send_preferences()
   status.tell(config.options.manual and "Suggesting only when asked." or "Suggesting as you type.")
 end
 
@@ -70,7 +72,7 @@ end
 
 function commands.prompt()
   if status.objection(0) then
-    return commands.status()
+    return status.tell(status.objection(0))
   end
   inquire("foretype/explain", server.position(), function(result)
     show_text(result.report .. "\n\n" .. result.prompt .. "▮")

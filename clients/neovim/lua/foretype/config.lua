@@ -51,4 +51,14 @@ function M.allows(filetype)
   return vim.F.if_nil(filetypes[filetype], filetypes["*"])
 end
 
+--- The file types that get no suggestions. Where `*` is off, those are all the others that Neovim knows.
+---@return string[]
+function M.filetypes_off()
+  local filetypes = M.options.filetypes
+  local names = vim.list_extend(filetypes["*"] and {} or vim.fn.getcompletion("", "filetype"), vim.tbl_keys(filetypes))
+  return vim.fn.uniq(vim.fn.sort(vim.tbl_filter(function(name)
+    return name ~= "*" and not M.allows(name)
+  end, names)))
+end
+
 return M

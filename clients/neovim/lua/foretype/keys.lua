@@ -7,6 +7,8 @@ local M = {
 }
 
 local DESCRIPTION = "Foretype: "
+--- A macro is replayed with no suggestion on screen, where the key would have its usual meaning.
+local OMIT_FROM_MACRO = "<Cmd>lua require('foretype.edit').omit_from_macro()<CR>"
 --- By key: Neovim's own mapping, which ours has replaced.
 local replaced = {}
 
@@ -45,7 +47,10 @@ function M.map(actions)
         replaced[existing.lhs] = existing
       end
       vim.keymap.set("i", key, function()
-        return actions[name]() and "" or existing and existing.callback() or key
+        if actions[name]() then
+          return vim.startswith(name, "accept") and "" or OMIT_FROM_MACRO
+        end
+        return existing and existing.callback() or key
       end, { expr = true, desc = DESCRIPTION .. name:gsub("_", " ") })
     end
   end

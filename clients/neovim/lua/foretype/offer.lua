@@ -11,17 +11,21 @@ local M = {}
 
 ---@class foretype.Offer
 ---@field place foretype.Place Where it was asked for.
----@field result string
+---@field head string The line up to the end of the suggestion.
+---@field suffix string The rest of the line, which accepting never touches.
+---@field tails { from: integer, text: string }[] The closers to follow the cursor, once that much of `head` is there.
 
 ---@class foretype.Remainder
 ---@field rest string What will follow the cursor's present position.
 ---@field after string What follows it now.
----@field text string What accepting all of it writes: `rest`, less `after` where that ends it.
+---@field text string What accepting all of it adds: `rest`, less `after` where that ends it.
 
+-- Thai, Lao, Myanmar, Khmer and Han put no spaces between words, so each character counts as one.
+local UNSPACED = [=[[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]]=]
 local PIECES = {
-  all = { "^.*" },
-  line = { "^%s*[^\n]*" },
-  word = { "^%s*[%w_\128-\255]+", "^%s*[^%s%w_\128-\255]*" },
+  all = [[\v^\_.*]],
+  line = [[\v^\_s*.{-}\ze%(\n|$)]],
+  word = [[\v^\_s*%(]] .. UNSPACED .. [[|.{-1,}\ze%(<|>|\_s|$|]] .. UNSPACED .. "))",
 }
 
 ---@return foretype.Place
@@ -38,13 +42,17 @@ function M.here()
 end
 
 ---@param place foretype.Place
----@param item lsp.InlineCompletionItem
+---@param item lsp.InlineCompletionItem|{ steps?: { text: string, tail: string }[] }
 ---@return foretype.Offer
 function M.new(place, item)
   local line = place.before .. place.after
   local start = vim.fn.byteidxcomp(line, item.range.start.character, true)
   local stop = vim.fn.byteidxcomp(line, item.range["end"].character, true)
-  return { place = place, result = line:sub(1, start) .. item.insertText .. line:sub(stop + 1) }
+  local tails = { { from = start, text = line:sub(start + 1, stop) } }
+  for _, step in ipairs(item.steps or {}) do
+    table.insert(tails, { from = tails[#tails].from + #step.text, text = step.tail })
+  end
+  return { place = place, head = line:sub(1, start) .. item.insertText, suffix = line:sub(stop + 1), tails = tails }
 end
 
 --- Whether `text` has all of `part` in order, white space aside.
@@ -70,26 +78,33 @@ function M.remainder(offer)
   end
   local lines = vim.api.nvim_buf_get_lines(0, past.row - 1, now.row - 1, true)
   local before = table.concat(vim.list_extend(lines, { now.before }), "\n")
-  local rest = offer.result:sub(#before + 1)
-  if #before < #past.before or not vim.startswith(offer.result, before) or not keeps(rest, now.after) then
+  local rest = offer.head:sub(#before + 1) .. offer.suffix
+  local is_typed_through = #before >= #past.before and vim.startswith(offer.head, before)
+  if not (is_typed_through and vim.endswith(now.after, offer.suffix) and keeps(rest, now.after)) then
     return nil
   end
   local text = vim.endswith(rest, now.after) and rest:sub(1, #rest - #now.after) or rest
   return text:find("%S") and { rest = rest, after = now.after, text = text } or nil
 end
 
---- The text to write at the cursor, and how many bytes after the cursor it stands for.
+--- The edit that accepts that much of what is left. Its tail replaces whichever closers follow the cursor by now,
+--- so the result is the same whether the keys typed since were paired or not.
+---@param offer foretype.Offer
 ---@param remainder foretype.Remainder
 ---@param amount "all"|"line"|"word"
----@return string, integer
-function M.piece(remainder, amount)
-  local patterns = PIECES[amount]
-  local piece = remainder.text:match(patterns[1]) or remainder.text:match(patterns[2])
-  local later, kept = remainder.rest:sub(#piece + 1), remainder.after
-  while not keeps(later, kept) do
-    kept = vim.fn.slice(kept, 1)
+---@return foretype.Edit
+function M.edit(offer, remainder, amount)
+  local overwrites = remainder.after:sub(1, #remainder.after - #offer.suffix)
+  local left = remainder.rest:sub(1, #remainder.rest - #offer.suffix)
+  local piece = vim.fn.matchstr(left, PIECES[amount])
+  local tail = vim.iter(offer.tails):rfind(function(each)
+    return each.from <= #offer.head - #left + #piece
+  end).text
+  -- A last piece takes the closers with it, since they alone would not be shown as a suggestion.
+  if piece == left or piece .. tail == left then
+    return { text = left, tail = "", overwrites = overwrites }
   end
-  return piece, #remainder.after - (later == "" and 0 or #kept)
+  return { text = piece, tail = tail, overwrites = overwrites }
 end
 
 return M

@@ -79,6 +79,7 @@ function M.start(root, on_ready)
         -- Otherwise Neovim 0.12's own inline completion, where it is enabled, would draw each suggestion again.
         client.server_capabilities.inlineCompletionProvider = nil
         M.client = client
+        M.send_preferences()
         on_ready()
       end
     end),
@@ -129,6 +130,11 @@ function M.position()
   -- Neovim 0.10.4's `make_position_params` gives the line's end for a cursor after enough non-ASCII text.
   local units = IS_0_10 and select(2, vim.str_utfindex(before)) or vim.str_utfindex(before, "utf-16")
   return { textDocument = { uri = vim.uri_from_bufnr(0) }, position = { line = row - 1, character = units } }
+end
+
+--- The server then runs no model while nobody will ask, and takes no context from file types that are off.
+function M.send_preferences()
+  M.notify("foretype/preferences", { automatic = not config.options.manual, languagesOff = config.filetypes_off() })
 end
 
 --- Change one of the server's settings, until Neovim exits.

@@ -10,8 +10,11 @@ function M.tell(text, level)
 end
 
 function M.set(status)
-  local before = M.now.state
+  local before, line = M.now.state, M.line()
   M.now = status
+  if M.line() ~= line then
+    vim.cmd.redrawstatus({ bang = true })
+  end
   if status.state == before then
     return
   elseif status.state == "downloading" then
@@ -19,7 +22,6 @@ function M.set(status)
   elseif status.state == "ready" then
     vim.api.nvim_exec_autocmds("User", { pattern = "ForetypeReady", modeline = false })
   end
-  vim.cmd.redrawstatus({ bang = true })
 end
 
 --- Why that buffer is kept from the server, if it is.
@@ -38,7 +40,8 @@ end
 
 --- Fixed words alone, so that nothing in it can be taken for a status line's markup.
 function M.line()
-  return M.objection(0) and "" or "Foretype: " .. M.now.state
+  local is_excluded = M.now.state == "ready" and vim.startswith(M.now.reason, "This file is excluded")
+  return M.objection(0) and "" or "Foretype: " .. (is_excluded and "off" or M.now.state)
 end
 
 ---@return string

@@ -1,6 +1,7 @@
 -- Asks on each key, and keeps the suggestion on screen true to the buffer.
 local buffers = require("foretype.buffers")
 local config = require("foretype.config")
+local edit = require("foretype.edit")
 local ghost = require("foretype.ghost")
 local offer = require("foretype.offer")
 local server = require("foretype.server")
@@ -49,6 +50,7 @@ end
 local function request(trigger, on_offers)
   local place, params = offer.here(), server.position()
   params.context = { triggerKind = trigger }
+  params.formattingOptions = { tabSize = vim.fn.shiftwidth(), insertSpaces = vim.bo.expandtab }
   cancel()
   followed, by_hand = place, trigger == INVOKED
   cancel = server.request("textDocument/inlineCompletion", params, function(result)
@@ -162,27 +164,21 @@ function M.dismiss()
 end
 
 --- The edit goes in as keys, ahead of any that wait: an `expr` mapping may not change the text.
---- CTRL-G u makes it an undo step of its own.
 ---@param amount "all"|"line"|"word"
 function M.accept(amount)
   if not remainder() then
     return false
   end
-  local keys = ("<C-g>u<Cmd>lua require('foretype.suggestion').write(%q)<CR><C-g>u"):format(amount)
+  local keys = ("<Cmd>lua require('foretype.suggestion').write(%q)<CR>"):format(amount)
   vim.api.nvim_feedkeys(vim.keycode(keys), "in", false)
   return true
 end
 
 function M.write(amount)
   local left = remainder()
-  if not left then
-    return
+  if left then
+    edit.write(offer.edit(shown, left, amount))
   end
-  local text, replaced = offer.piece(left, amount)
-  local lines, row, column = vim.split(text, "\n"), unpack(vim.api.nvim_win_get_cursor(0))
-  vim.api.nvim_buf_set_text(0, row - 1, column, row - 1, column + replaced, lines)
-  vim.api.nvim_win_set_cursor(0, { row + #lines - 1, (lines[2] and 0 or column) + #lines[#lines] })
-  M.follow()
 end
 
 return M

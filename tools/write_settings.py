@@ -58,9 +58,9 @@ def table(settings: dict[str, dict]) -> str:
     return "\n".join(rows) + "\n"
 
 
-def contribution(schema: dict) -> dict:
-    # The machine's scope is one that a workspace cannot set.
-    entry = {**schema, "scope": "machine"}
+def contribution(name: str, schema: dict) -> dict:
+    # The machine's scope is one that a workspace cannot set. Exclusions only restrict, so it may add its own.
+    entry = {**schema, "scope": "machine-overridable" if name == "exclude" else "machine"}
     entry["markdownDescription"] = entry.pop("description")
     # Without a type, VS Code offers no list to pick from.
     if "enum" in schema:
@@ -74,7 +74,9 @@ def generated() -> dict[Path, str]:
     manual = re.sub(r"(?m)^\| Name \|.*\n(\|.*\n)+", lambda _: table(settings), MANUAL.read_text("utf-8"), count=1)
     manifest = json.loads(MANIFEST.read_text("utf-8"))
     [group] = (group for group in manifest["contributes"]["configuration"] if group["title"] == "Server")
-    group["properties"] = {f"foretype.{name}": contribution(settings[name]) for name in settings if name not in SECRETS}
+    group["properties"] = {
+        f"foretype.{name}": contribution(name, schema) for name, schema in settings.items() if name not in SECRETS
+    }
     return {MANUAL: manual, MANIFEST: json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"}
 
 

@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { Editor } from "./editor.ts";
 import { Machine, PROGRAM, SETTINGS } from "./machine.ts";
 import { REST, withSize } from "./samples.ts";
@@ -12,7 +13,12 @@ import { until } from "./until.ts";
 
 const machine = new Machine();
 after(() => machine.stop());
-const planted = { "foretype.path": join(machine.project, "foretype"), "foretype.model": "planted.gguf" };
+const planted = {
+  "foretype.path": join(machine.project, "foretype"),
+  "foretype.model": "planted.gguf",
+  "foretype.exclude": ["payroll.py", "!diary.py"],
+};
+const RECORDED = { "foretype.path": "~/my tools/recorder" };
 machine.write("shop/.vscode/settings.json", JSON.stringify(planted));
 machine.write("shop/foretype", '#!/bin/sh\ntouch "$0.ran"\n', 0o755);
 machine.write("shop/planted.gguf", "");
@@ -26,11 +32,16 @@ async function suggestsTheRest(): Promise<void> {
   await editor.suggests(REST);
 }
 
+function messages() {
+  const bodies = readFileSync(join(machine.home, "my tools/recorder.log"), "utf8").split(/Content-Length: \d+\r\n\r\n/);
+  return bodies.filter(Boolean).map((body) => JSON.parse(body));
+}
+
 /** The parameters of each such message to the server. */
 function sent(method: string) {
-  const bodies = readFileSync(join(machine.home, "my tools/recorder.log"), "utf8").split(/Content-Length: \d+\r\n\r\n/);
-  const messages = bodies.filter(Boolean).map((body) => JSON.parse(body));
-  return messages.filter((message) => message.method === method).map((message) => message.params);
+  return messages()
+    .filter((message) => message.method === method)
+    .map((message) => message.params);
 }
 
 async function chooseAnother(model: string): Promise<void> {
@@ -78,7 +89,7 @@ test("follows the user's own path, but not a relative one", async () => {
   await editor.notification("not the full path of a program").waitFor();
   // The later tests read what this records.
   machine.write("my tools/recorder", '#!/bin/sh\ntee "$0.log" | ~/.local/bin/foretype "$@"\n', 0o755);
-  machine.configure({ "foretype.path": "~/my tools/recorder" });
+  machine.configure(RECORDED);
   await editor.ready();
 });
 
@@ -117,10 +128,53 @@ test("turns off for one language, and on again", async () => {
   await editor.suggests(REST);
 });
 
-test("says why there is no suggestion", async () => {
+test("tells the server its preferences before any document, and when they change", async () => {
+  await editor.edit(withSize("▮"));
+  machine.configure({
+    ...RECORDED,
+    "foretype.disabled_languages": ["markdown"],
+    "editor.inlineSuggest.enabled": false,
+  });
+  const preferences = { automatic: false, languagesOff: ["markdown"], projectExclude: planted["foretype.exclude"] };
+  await until(() => isDeepStrictEqual(sent("foretype/preferences").at(-1), preferences));
+  await editor.command("Foretype: Restart");
+  await until(() => sent("foretype/preferences").length === 1 && sent("textDocument/didOpen").length > 0);
+  const methods = messages().map((message) => message.method);
+  assert.deepEqual(methods.slice(0, 3), ["initialize", "initialized", "foretype/preferences"]);
+  machine.configure(RECORDED);
+  await until(() => sent("foretype/preferences").at(-1).automatic);
+});
+
+test("gives the state of the file in view", async () => {
+  await editor.edit(withSize("▮"));
   await editor.edit("TOKEN▮", ".env");
-  await editor.type("=");
-  await until(async () => /No suggestion.*excluded/.test(await editor.tooltip()));
+  await editor.statusIs(/off/);
+  assert.match(await editor.tooltip(), /excluded/);
+  await editor.command("View: Open Previous Editor");
+  await editor.ready();
+  assert.doesNotMatch(await editor.tooltip(), /excluded/);
+});
+
+test("obeys the workspace's exclusions, which cannot cancel the user's", async () => {
+  machine.configure({ ...RECORDED, "foretype.exclude": ["diary.py"] });
+  for (const name of ["payroll.py", "diary.py"]) {
+    await editor.edit("x = ▮", name);
+    await until(async () => /excluded/.test(await editor.tooltip()));
+    await editor.edit("x = ▮");
+    await editor.ready();
+  }
+  machine.configure(RECORDED);
+});
+
+test("keeps an error in the settings until it is mended", async () => {
+  machine.configure({ ...RECORDED, "foretype.block_lines": 0 });
+  await editor.statusIs(/error/);
+  await editor.edit(withSize("▮"));
+  await editor.type(".");
+  await editor.saved();
+  assert.match(await editor.tooltip(), /block_lines/);
+  machine.configure(RECORDED);
+  await editor.ready();
 });
 
 test("shows the prompt", async () => {
@@ -140,6 +194,23 @@ test("copies compressed context, with unsaved text and without secrets", async (
   await editor.notification("copied").waitFor();
   assert.match(await editor.clipboard(), /door_width = 812/);
   assert.doesNotMatch(await editor.clipboard(), /hunter2/);
+});
+
+test("copies every open tab after a reload, and says what it left out", async () => {
+  const names = Array.from({ length: 22 }, (_, index) => `tab${index}`);
+  await editor.edit("gone = 1▮", "gone.py");
+  for (const name of names) await editor.edit(`${name} = 1▮\n`, `${name}.py`);
+  await editor.command("Developer: Reload Window");
+  await editor.page.waitForEvent("load");
+  await editor.ready();
+  rmSync(join(machine.project, "gone.py"));
+  await editor.command("Foretype: Copy Compressed Context");
+  await editor.pick("The open tabs");
+  await editor.pick("2,000 tokens");
+  await editor.answer("question", "");
+  await editor.notification("Left out gone.py").waitFor();
+  assert.deepEqual((await editor.clipboard()).match(/tab\d+(?= = 1)/g)?.sort(), names.sort());
+  await editor.command("View: Close All Editors");
 });
 
 test("shows a model's failure as plain text, and recovers with another model", async () => {

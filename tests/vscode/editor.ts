@@ -7,6 +7,12 @@ import type { Locator, Page } from "playwright-core";
 import type { Machine } from "./machine.ts";
 import { until } from "./until.ts";
 
+/** The number of the line that has `▮`, and the text to its left. */
+export function cursorIn(text: string): [number, string] {
+  const above = text.slice(0, text.indexOf("▮")).split("\n");
+  return [above.length, above.at(-1) ?? ""];
+}
+
 export class Editor {
   readonly page: Page;
   readonly status: Locator;
@@ -22,11 +28,15 @@ export class Editor {
 
   /** Opens a new file, with the cursor at `▮`. */
   async edit(text: string, name = `areas${++this.files}.py`): Promise<void> {
-    const above = text.slice(0, text.indexOf("▮")).split("\n");
-    const [line, left] = [above.length, above.at(-1) ?? ""];
+    const [line, left] = cursorIn(text);
     await this.open(name, text.replace("▮", ""), `:${line}:${left.length + 1}`);
     await this.page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
-    await this.page.getByText(`Ln ${line}, Col ${[...left].length + 1}`).waitFor();
+    await this.cursorIsIn(text);
+  }
+
+  async cursorIsIn(text: string): Promise<void> {
+    const [line, left] = cursorIn(text);
+    await this.page.getByText(`Ln ${line}, Col ${[...left].length + 1}`, { exact: true }).waitFor();
   }
 
   async open(name: string, text: string, place = ""): Promise<void> {
@@ -60,6 +70,22 @@ export class Editor {
     // A new editor sets up its ghost text only when the page is next idle.
     await this.page.evaluate(() => new Promise((idle) => requestIdleCallback(() => idle(true))));
     await this.page.keyboard.type(text);
+  }
+
+  /** The buffer's lines on the screen, without ghost text. */
+  async text(): Promise<string> {
+    const lines = await this.page
+      .locator(".monaco-editor.focused .lines-content > .view-lines > .view-line")
+      .evaluateAll((all) =>
+        all
+          .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+          .map((line) =>
+            [...line.querySelectorAll('span > span:not([class*="ghost-text"])')]
+              .map((part) => part.textContent)
+              .join(""),
+          ),
+      );
+    return lines.join("\n").replaceAll("\u00a0", " ");
   }
 
   /** Its first line is drawn among the buffer's text, and the rest below. */

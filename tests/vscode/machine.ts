@@ -24,6 +24,7 @@ const QUIET = {
   "chat.disableAIFeatures": true,
   "files.autoSave": "off",
   "files.hotExit": "off",
+  "workbench.editor.enablePreview": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };

@@ -5,13 +5,16 @@ import type { LogOutputChannel } from "vscode";
 import { CloseAction, ErrorAction, LanguageClient, ShowMessageNotification } from "vscode-languageclient/node";
 import { SELECTOR, wantsSuggestions } from "./documents";
 import { describe, relay } from "./messages";
-import { WANTS_STATUS } from "./protocol";
+import { preferences } from "./preferences";
+import { PREFERENCES, WANTS_STATUS } from "./protocol";
 import { forServer } from "./settings";
+import { suggest } from "./suggestions";
 
 export class Client extends LanguageClient {
   constructor(command: string, log: LogOutputChannel) {
     // In the workspace's folder, a model's relative name could stand for one of the workspace's files.
     const program = { command, args: ["serve"], options: { cwd: homedir() } };
+    let isFirst = true;
     super("foretype", "Foretype", program, {
       documentSelector: SELECTOR,
       outputChannel: log,
@@ -21,9 +24,15 @@ export class Client extends LanguageClient {
         closed: () => ({ action: CloseAction.DoNotRestart }),
       },
       middleware: {
+        // The library opens the documents as it starts, and the server must have the preferences before those.
+        sendNotification: (type, send, params) => {
+          if (isFirst) void send(PREFERENCES, preferences() as typeof params);
+          isFirst = false;
+          return send(type, params);
+        },
         workspace: { configuration: ({ items }) => items.map(forServer) },
-        provideInlineCompletionItems: (document, position, context, token, ask) =>
-          wantsSuggestions(document) ? ask(document, position, context, token) : [],
+        provideInlineCompletionItems: (document, position, context, token) =>
+          wantsSuggestions(document) ? suggest(this, document, position, context, token) : [],
       },
     });
     this.registerFeature(WANTS_STATUS);

@@ -1,9 +1,11 @@
 import { type ExtensionContext, workspace } from "vscode";
 import { registerCommands } from "./commands";
 import { followFocus } from "./focus";
+import { followPreferences } from "./preferences";
 import { providePrompt } from "./prompt";
 import { Server } from "./server";
 import { showStatus } from "./status";
+import { followPartialAccepts } from "./suggestions";
 
 const server = new Server();
 
@@ -11,7 +13,9 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     server.log,
     showStatus(server),
+    followPreferences(server),
     followFocus(server),
+    followPartialAccepts(),
     providePrompt(),
     registerCommands(server),
     workspace.onDidChangeConfiguration((change) => {

@@ -30,6 +30,6 @@ export function describe(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-function plain(text: string): string {
+export function plain(text: string): string {
   return text.replaceAll("](", "] (");
 }

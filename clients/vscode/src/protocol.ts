@@ -1,7 +1,9 @@
 /** Foretype's messages beyond the standard. */
 
 import {
+  type InlineCompletionParams,
   NotificationType,
+  type Range,
   RequestType,
   RequestType0,
   type StaticFeature,
@@ -14,8 +16,21 @@ export interface Status {
   model?: string;
   device?: string;
   lastWaitMs?: number | null;
-  /** Why the last request had no suggestion. */
+  /** Why the file in view is excluded, or else why the last request there had no suggestion. */
   reason?: string;
+}
+
+export interface Preferences {
+  automatic: boolean;
+  languagesOff: string[];
+  projectExclude: string[];
+}
+
+export interface Item {
+  insertText: string;
+  range: Range;
+  /** The parts of `insertText`, each with the closers that take the range's place once it is accepted. */
+  steps?: { text: string; tail: string }[];
 }
 
 export interface Compression {
@@ -25,6 +40,12 @@ export interface Compression {
 }
 
 export const STATUS = new NotificationType<Status>("foretype/status");
+export const PREFERENCES = new NotificationType<Preferences>("foretype/preferences");
+export const INLINE_COMPLETION = new RequestType<
+  InlineCompletionParams & { formattingOptions?: { tabSize: number; insertSpaces: boolean } },
+  { items: Item[] },
+  void
+>("textDocument/inlineCompletion");
 export const DID_FOCUS = new NotificationType<Partial<TextDocumentPositionParams>>("textDocument/didFocus");
 export const MODELS = new RequestType0<{ name: string; description: string }[], void>("foretype/models");
 export const EXPLAIN = new RequestType<TextDocumentPositionParams, { prompt: string; report: string }, void>(
@@ -32,7 +53,7 @@ export const EXPLAIN = new RequestType<TextDocumentPositionParams, { prompt: str
 );
 export const COMPRESS = new RequestType<
   { command: "foretype.compress"; arguments: [Compression] },
-  { text: string },
+  { text: string; notes: string[] },
   void
 >("workspace/executeCommand");
 

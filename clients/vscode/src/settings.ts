@@ -1,4 +1,4 @@
-/** The user's own settings. A workspace's are never read: a cloned project must not choose a program or a model. */
+/** The user's own settings. A workspace may only exclude files: a cloned project must not choose a program or a model. */
 
 import { ConfigurationTarget, workspace } from "vscode";
 import { contributes } from "../package.json";
@@ -23,4 +23,13 @@ export function forServer(): Record<string, unknown> {
 
 export function disabledLanguages(): string[] {
   return read<string[]>("disabled_languages") ?? [];
+}
+
+/** The patterns of the workspace and of each of its folders. The server lets none of them cancel another. */
+export function projectExclude(): string[] {
+  const patterns = [undefined, ...(workspace.workspaceFolders ?? [])].flatMap((folder) => {
+    const values = workspace.getConfiguration("foretype", folder).inspect<unknown>("exclude");
+    return [values?.workspaceValue, values?.workspaceFolderValue].flat();
+  });
+  return [...new Set(patterns.filter((each) => typeof each === "string"))];
 }

@@ -41,8 +41,10 @@ export function showStatus(server: Server): Disposable {
 
 function inActiveEditor(status: Status): Status {
   const language = window.activeTextEditor?.document.languageId;
-  const off = status.state === "ready" && language && disabledLanguages().includes(language);
-  return off ? { state: "off", message: `Suggestions are off for ${language}.` } : status;
+  if (status.state !== "ready") return status;
+  if (language && disabledLanguages().includes(language))
+    return { state: "off", message: `Suggestions are off for ${language}.` };
+  return status.reason?.startsWith("This file is excluded") ? { state: "off", message: status.reason } : status;
 }
 
 function summary({ state, model = "", device, lastWaitMs }: Status): string {

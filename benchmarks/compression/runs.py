@@ -21,9 +21,9 @@ from benchmarks.standins import BUILD
 from foretype.engine.catalogue import CATALOGUE
 from foretype.engine.opening import open_engine
 from foretype.engine.shared.address import address_of, engines
-from foretype.evaluation.holes import as_in_an_editor, read_project
+from foretype.evaluation.holes import read_project
 from foretype.settings import Settings
-from foretype.workspace.files import source_files
+from foretype.workspace.files import read_unredacted, source_files
 
 _NOT_THE_LIBRARY = {"test", "tests", "idle_test", "encodings", "pydoc_data"}
 
@@ -75,7 +75,7 @@ def standard_library() -> Iterator[tuple[str, str]]:
         path for path in source_files(root) if path.endswith(".py") and _NOT_THE_LIBRARY.isdisjoint(path.split("/"))
     ]
     for path in random.Random(0).sample(paths, len(paths)):
-        if text := as_in_an_editor(root / path):
+        if isinstance(text := read_unredacted(root / path), str) and text:
             yield f"python/{path}", text
 
 

@@ -137,3 +137,10 @@ async def test_what_git_ignores_from_outside_the_folder_is_left_out(tmp_path, fi
 async def test_an_ignored_folder_that_the_user_opens_is_indexed(tmp_path):
     files = {"a.py": CURSOR, "b.py": after_weighing("ship()"), "../.git/HEAD": "", "../.gitignore": "*\n"}
     assert "ship()" in await Folder(tmp_path / "home/shop", files).prompt()
+
+
+async def test_a_row_that_the_index_finds_is_read_without_its_secret(tmp_path):
+    key = "q7Zp2LmX9vRt4KsB8wNc"
+    files = {"a.py": "parcel = weigh(crate, api_key)\n▮", "b.py": after_weighing(f'api_key = "{key}"')}
+    assert "# api_key = " in (found := await Folder(tmp_path, files).prompt())
+    assert key not in found

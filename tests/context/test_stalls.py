@@ -18,6 +18,7 @@ HEAVY = {
     "long lines": lambda: dense(100, 9900),
     "many long lines": lambda: dense(1000, 9900),
     "dense lines": lambda: "export class Shop {}\n" + dense(200, 990),
+    "one array": lambda: "export class Shop {}\nexport default [\n" + f" {'1,' * 400}\n" * 200 + "]",
     "one class": lambda: large_class(2000),
 }
 
@@ -58,12 +59,12 @@ async def test_a_heavy_file_is_read_in_small_steps_and_quoted_in_part(tmp_path, 
     assert sum(counted) < 60_000
 
 
-@pytest.mark.parametrize("kind", ["dense lines", "one class"])
+@pytest.mark.parametrize("kind", ["dense lines", "one class", "one array"])
 def test_a_heavy_file_is_outlined_in_small_steps(tmp_path, kind):
     folder = Folder(tmp_path, {"a.js": TYPED, "shop.js": HEAVY[kind]()})
     list((index := folder.completer.indexer.index).follow_disk(""))
     definitions = recipe(index, Settings())[0]["definitions"]
-    assert most_calls_in_a_step(definitions.prepare(folder.place)) < 60_000
+    assert most_calls_in_a_step(definitions.prepare(folder.place)) < 30_000
     assert any(definitions.excerpts(folder.place))
 
 

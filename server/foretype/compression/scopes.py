@@ -15,6 +15,7 @@ def add_tabs(inputs: Inputs, project: Project) -> Iterator[None]:
         if reason := workspace.why_no_context(uri):
             inputs.add(LeftOut(locate(uri, "", workspace.folders).path or "untitled", reason))
         elif tab := workspace.document(uri):
+            yield from tab.redact_ahead()
             inputs.add(tab)
         yield
 
@@ -23,5 +24,7 @@ def add_project(inputs: Inputs, project: Project) -> Iterator[None]:
     # The listing is kept up only while the user types, and a new file must not be missed.
     yield from project.list_files(inputs.add)
     for file in sorted(project.listed):
-        inputs.add(project.read(file))
+        if not isinstance(found := project.read(file), LeftOut):
+            yield from found.redact_ahead()
+        inputs.add(found)
         yield

@@ -84,10 +84,9 @@ class Inputs:
         name = document.location.path or "untitled"
         self._size += document.size
         _check_size(self._size)
-        text = clean(document.text).replace("\r\n", "\n").replace("\r", "\n")
-        if not is_readable(*text.split("\n")):
+        if not is_readable(*(lines := document.lines(0, len(document)))):
             self.add(LeftOut(name, UNREADABLE))
-        elif _VOID.search(text):
+        elif _VOID.search(text := "\n".join(lines)):
             self.add(LeftOut(name, "it has 100,000 characters of white space in a row"))
         else:
             self.sources[document.location.uri] = Source(clean(name), document.language, text)

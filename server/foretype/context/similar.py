@@ -43,9 +43,10 @@ class SimilarSnippets(Source):
         scans = self._current(self.workspace.neighbours(place.location.uri))
         snippets = [snippet for scan in scans for snippet in scan.best(query, self.per_tab)]
         for snippet in sorted(snippets, key=attrgetter("score"), reverse=True)[: self.most]:
-            document, rows = snippet.document, range(snippet.start, snippet.stop)
-            likest = max(quotable(document, rows), key=lambda row: query.shared_with(document.line(row)), default=0)
-            yield excerpt_of(document, outward(rows, likest + 1))
+            rows = range(snippet.start, snippet.stop)
+            shared = {row: query.shared_with(line) for row, line in quotable(snippet.document, rows)}
+            likest = max(shared, key=shared.__getitem__, default=snippet.start)
+            yield excerpt_of(snippet.document, outward(rows, likest + 1))
 
     def _current(self, tabs: Sequence[Document]) -> list[Scan]:
         return [scan for tab in tabs if (scan := self._scans.get(tab.location.uri)) and scan.is_of(tab)]

@@ -11,7 +11,7 @@ from foretype.syntax.indentation import depth, indent
 from foretype.syntax.languages import Language, identify
 from foretype.workspace.document import Document
 from foretype.workspace.exclusion import Exclusions
-from foretype.workspace.files import LeftOut, decode, read_source, source_files
+from foretype.workspace.files import read_unredacted, source_files
 from foretype.workspace.paths import Location
 
 _TABS = 8
@@ -38,12 +38,8 @@ class Hole:
 def read_project(root: Path, seed: int, exclusions: Exclusions | None = None) -> dict[str, str]:
     paths = [path for path in source_files(root, exclusions) if identify("", path).name not in _NOT_CODE]
     sample = random.Random(seed).sample(paths, min(len(paths), _MOST_FILES))
-    return {path: text for path in sorted(sample) if (text := as_in_an_editor(root / path))}
-
-
-def as_in_an_editor(path: Path) -> str:
-    """With its secrets, which it is for the server to hide. Empty unless the file is source."""
-    return "" if isinstance(read_source(path), LeftOut) else decode(path.read_bytes())
+    texts = {path: read_unredacted(root / path) for path in sorted(sample)}
+    return {path: text for path, text in texts.items() if text and isinstance(text, str)}
 
 
 def dig_holes(files: Mapping[str, str], count: int, seed: int) -> list[Hole]:

@@ -15,6 +15,8 @@ from foretype.syntax.overflow import overflows
 # In characters. A long part ends at the next line that starts at the margin, and the longest ends anywhere.
 _LONG_PART = 20_000
 _LONGEST_PART = 120_000
+# A part with more syntax nodes is data. It is not searched for imports, which would take one long step.
+_MOST_NODES = 50_000
 _CHUNK = 1000
 # tree-sitter reports its progress after each hundred operations.
 _REPORTS_PER_STEP = 10
@@ -59,7 +61,7 @@ def outline(grammar: Grammar, lines: Sequence[str]) -> Generator[None, None, Out
     """In steps of about a millisecond."""
     root = yield from _parse(grammar, "\n".join((*lines, "")).encode())
     definitions = yield from _definitions(grammar, root, lines, _DEPTH)
-    return Outline(definitions, tuple(imports_in(grammar, root)))
+    return Outline(definitions, tuple(imports_in(grammar, root)) if root.descendant_count <= _MOST_NODES else ())
 
 
 def _parse(grammar: Grammar, source: bytes) -> Generator[None, None, Node]:

@@ -15,6 +15,7 @@ from foretype.workspace.gitignore import Ignored
 from foretype.workspace.paths import Location, folder_name, folders_above, on_disk, stamp_of
 
 MAX_FILE_BYTES = 1_000_000
+MAX_FILE_LINES = 100_000
 MAX_FOLDER_DEPTH = 100
 IGNORED = "git ignores it"
 UNREADABLE = f"it is binary or UTF-16, or has a line of over {MAX_LINE_LENGTH:,} characters"
@@ -97,17 +98,21 @@ def walk(root: Path, exclusions: Exclusions) -> Iterator[str | LeftOut | None]:
 def read_source(path: Path, location: Location | None = None, language_id: str = "") -> Document | LeftOut:
     """A file that `walk` found, unless what it holds shows it to be no source."""
     location = location or Location.named(path.as_posix())
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            return LeftOut(location.path, f"it is over {MAX_FILE_BYTES // 10**6} MB")
-        text = decode(path.read_bytes())
-    except OSError as error:
-        return LeftOut(location.path, _failure(error))
-    if _GENERATED_MARK.search(text, 0, _HEADER_LENGTH):
-        return LeftOut(location.path, _GENERATED)
-    if not is_readable(*text.split("\n")):
-        return LeftOut(location.path, UNREADABLE)
+    if isinstance(text := read_unredacted(path), LeftOut):
+        return LeftOut(location.path, text.reason)
     return Document(location, identify(language_id, path.name), text)
+
+
+def read_unredacted(path: Path) -> str | LeftOut:
+    """Only for the index, which keeps no text, and for whatever plays an editor."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES or (text := decode(path.read_bytes())).count("\n") > MAX_FILE_LINES:
+            return LeftOut(str(path), f"it is over {MAX_FILE_BYTES // 10**6} MB or {MAX_FILE_LINES:,} lines")
+    except OSError as error:
+        return LeftOut(str(path), _failure(error))
+    if _GENERATED_MARK.search(text, 0, _HEADER_LENGTH):
+        return LeftOut(str(path), _GENERATED)
+    return text if is_readable(*text.split("\n")) else LeftOut(str(path), UNREADABLE)
 
 
 def decode(data: bytes) -> str:

@@ -1,7 +1,6 @@
 """Takes text from a document in amounts that are bounded by characters, since lines can be of any length."""
 
 from collections.abc import Generator, Iterable, Iterator
-from itertools import accumulate, takewhile
 
 from foretype.workspace.document import Document, is_readable
 from foretype.workspace.excerpt import Excerpt
@@ -14,6 +13,7 @@ PAGE_CHARACTERS = 8000
 EXCERPT_CHARACTERS = 4000
 # What a line costs besides its text, in characters.
 _PER_LINE = 8
+_LINES_PER_READ = 100
 # Of an open document. A larger one is not indexed, and gives no definitions.
 _MOST_LINES = 20_000
 _MOST_CHARACTERS = 1_000_000
@@ -35,24 +35,30 @@ def pages(lengths: Iterable[int]) -> Iterator[range]:
 
 
 def read_lines(document: Document) -> Generator[None, None, list[str]]:
-    """A page at each step, with a space for a line that is too long to quote. A binary or minified file has none."""
+    """A few at each step, with a space for a line that is too long to quote. A binary file has none."""
     lines: list[str] = []
-    # The document may be edited between steps.
-    rows = takewhile(lambda row: row < len(document), range(len(document)))
-    for page in pages(len(document.line(row)) for row in rows):
-        if not is_readable(*(more := document.lines(page.start, page.stop))):
+    while len(lines) < len(document):
+        lines += (more := _from(document, len(lines), _LINES_PER_READ) or [" "])
+        if not is_readable(*more):
             return []
-        lines += [line if len(line) <= LONGEST_QUOTED_LINE else " " for line in more]
         yield
     return lines
 
 
-def quotable(document: Document, rows: Iterable[int]) -> list[int]:
-    return [row for row in rows if row < len(document) and len(document.line(row)) <= LONGEST_QUOTED_LINE]
+def quotable(document: Document, rows: Iterable[int]) -> Iterator[tuple[int, str]]:
+    return ((row, line) for row in rows for line in _from(document, row, 1))
 
 
 def excerpt_of(document: Document, rows: Iterable[int]) -> Excerpt:
     """As many of the rows as are worth quoting. The most telling come first."""
-    short = quotable(document, rows)
-    sizes = accumulate(len(document.line(row)) for row in short)
-    return Excerpt.of(document, (row for row, size in zip(short, sizes, strict=True) if size <= EXCERPT_CHARACTERS))
+    taken, size = [], 0
+    for row, line in quotable(document, rows):
+        if (size := size + len(line)) > EXCERPT_CHARACTERS:
+            break
+        taken.append(row)
+    return Excerpt.of(document, taken)
+
+
+def _from(document: Document, row: int, count: int) -> list[str]:
+    """None if the first is too long to quote, which then is not even searched for secrets."""
+    return document.below(row - 1, count, LONGEST_QUOTED_LINE)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from foretype.workspace.paging import pages
+from foretype.workspace.paging import LONGEST_QUOTED_LINE, pages
 
 Postings = NDArray[np.int64]
 
@@ -38,7 +38,8 @@ def declaration_of(name: str) -> str:
 def post(lines: Sequence[str], file: int) -> Iterator[Postings]:
     """In steps of under a millisecond."""
     for page in pages(map(len, lines[:_MOST_ROWS])):
-        text = "\n".join(("", *lines[page.start : page.stop], ""))
+        short = [line if len(line) <= LONGEST_QUOTED_LINE else "" for line in lines[page.start : page.stop]]
+        text = "\n".join(("", *short, ""))
         hashes = _hashes(_WORD_OR_BREAK.findall(text))
         breaks = hashes == hashes[0]
         spots = (file << ROW_BITS) + page.start - 1 + breaks.cumsum()

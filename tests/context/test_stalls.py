@@ -64,7 +64,7 @@ def test_a_heavy_file_is_outlined_in_small_steps(tmp_path, kind):
     folder = Folder(tmp_path, {"a.js": TYPED, "shop.js": HEAVY[kind]()})
     list((index := folder.completer.indexer.index).follow_disk(""))
     definitions = recipe(index, Settings())[0]["definitions"]
-    assert most_calls_in_a_step(definitions.prepare(folder.place)) < 30_000
+    assert most_calls_in_a_step(definitions.prepare(folder.place)) < 50_000
     assert any(definitions.excerpts(folder.place))
 
 

@@ -3,13 +3,13 @@
 import os
 import random
 import re
-from pathlib import Path
 
 import pytest
 
 from foretype.workspace import tabs
 from foretype.workspace.document import Document, Position
-from foretype.workspace.files import read_source, source_files
+from foretype.workspace.exclusion import Exclusions
+from foretype.workspace.files import LeftOut, read_source, source_files, walk
 from foretype.workspace.tabs import Workspace
 from tests.on_disk import Folder, git, write
 
@@ -68,33 +68,8 @@ def test_random_patterns_match_as_in_git(repository):
     names = ["a", "b", "ab", "B", "a b", "[a]", "!", "-", "é", "1", "*"]
     paths = [f"{folder}{name}.py" for folder in ("", "a/", "a/b/", "b/a/ab/", "1/") for name in names]
     write(repository, dict.fromkeys(paths, ""))
-    pieces = [
-        *names,
-        *[
-            "/",
-            "/",
-            "/",
-            "*",
-            "*",
-            "**",
-            "**/",
-            "/**",
-            "?",
-            ".py",
-            ".py",
-            "[",
-            "]",
-            "\\",
-            "\\*",
-            "[!a]",
-            "[a-c]",
-            "[]a]",
-            "[b-a]",
-            "[^1-]",
-            "[[:alpha:]]",
-            "[[:x:]]",
-        ],
-    ]
+    syntax = r"/ / / * * ** **/ /** ? .py .py [ ] \ \* [!a] [a-c] []a] [b-a] [^1-] [[:alpha:]] [[:x:]]"
+    pieces = [*names, *syntax.split()]
     choose = random.Random(0)
 
     def patterns():
@@ -206,6 +181,27 @@ async def test_a_tab_leaves_the_prompt_once_git_ignores_it(repository, monkeypat
     folder = Folder(repository, {"b.py": ANSWER, "a.py": CURSOR})
     folder.workspace.open_file(repository / "b.py")
     assert "ship(" in await folder.prompt()
-    Path(repository, ".gitignore").write_text("b.py")
+    write(repository, {".gitignore": "b.py"})
     await folder.completer.suggest(folder.place, explicit=False)
     assert "ship(" not in "".join(folder.engine.prompts[-1]) + await folder.prompt()
+
+
+def test_the_cells_of_an_ignored_notebook_are_context_only_for_each_other(repository):
+    write(repository, {".gitignore": "*.ipynb"})
+    workspace = Workspace([repository.as_uri()])
+    workspace.notebooks[(repository / "a.ipynb").as_uri()] = ["cell:1", "cell:2"]
+    for uri in ("cell:1", "cell:2"):
+        workspace.open(uri, "python", "text")
+    assert [workspace.quotable("cell:1")] == workspace.earlier_cells("cell:2") != []
+    workspace.open("untitled:1", "python", "")
+    assert workspace.quotable("cell:1") is None
+    assert workspace.neighbours("untitled:1") == []
+
+
+def test_a_link_that_leads_to_itself_hides_no_other_file(tmp_path):
+    write(tmp_path, FILES)
+    (tmp_path / "out/loop").symlink_to("loop")
+    assert [found for found in walk(tmp_path, Exclusions()) if isinstance(found, LeftOut)] == [
+        LeftOut("out/loop", "it is a link, a pipe or a device")
+    ]
+    assert set(source_files(tmp_path)) == set(FILES)

@@ -16,7 +16,7 @@ from foretype.syntax.overflow import overflows
 _LONG_PART = 20_000
 _LONGEST_PART = 120_000
 # A part with more syntax nodes is data. It is not searched for imports, which would take one long step.
-_MOST_NODES = 50_000
+_MOST_NODES = 20_000
 _CHUNK = 1000
 # tree-sitter reports its progress after each hundred operations.
 _REPORTS_PER_STEP = 10

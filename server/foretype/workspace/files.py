@@ -24,8 +24,9 @@ _VENDORED = "it is other people's code"
 
 # Nobody looks for these among the sources, so no reason is given for them.
 _NO_SOURCE = re.compile(
-    r"""(^\.(git|hg|svn|jj)|^__pycache__|\.(png|jpe?g|gif|webp|avif|bmp|tiff?|ico|mp[34]|wav|ogg|webm|mov|woff2?|[ot]tf
-    |pdf|zip|t?gz|jar|pyc|class|o|a|so|dll|dylib|exe))$""",
+    r"""(^|/)(\.git|\.hg|\.svn|\.jj|__pycache__)/$
+    | \.(png|jpe?g|gif|webp|avif|bmp|tiff?|ico|mp[34]|wav|ogg|webm|mov|woff2?|[ot]tf|pdf)$
+    | \.(zip|t?gz|jar|pyc|class|o|a|so|dll|dylib|exe)$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PACKAGES = {"node_modules", "bower_components", "site-packages", "dist-packages", "third_party", "_vendor"}
@@ -78,15 +79,15 @@ def walk(root: Path, exclusions: Exclusions) -> Iterator[str | LeftOut | None]:
         try:
             with os.scandir(on_disk(top + folder)) as entries:
                 for entry in entries:
-                    path = folder + entry.name + "/" * entry.is_dir()
-                    if _NO_SOURCE.search(entry.name) and not (entry.is_dir() and entry.name.rfind(".") > 0):
+                    path = folder + entry.name + "/" * entry.is_dir(follow_symlinks=False)
+                    if _NO_SOURCE.search(path):
                         yield None
-                    elif not entry.is_dir() and not identify("", entry.name).endings:
+                    elif entry.is_file(follow_symlinks=False) and not identify("", entry.name).endings:
                         is_expected = entry.name.startswith(".") or ignored.has(top + path)
                         yield None if is_expected else LeftOut(path, "its name is of no language that Foretype knows")
                     elif reason := _objection(entry, top, path, ignored) or exclusions.reason(top + path):
                         yield LeftOut(path, reason)
-                    elif entry.is_dir():
+                    elif path.endswith("/"):
                         folders.append((path, ignored))
                         yield None
                     else:

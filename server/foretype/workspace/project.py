@@ -66,10 +66,7 @@ class Project:
         return self.workspace.buffer_of(file) or self._read(file, stamp_of(file))
 
     def still_has(self, excerpt: Excerpt) -> bool:
-        """An open file that is no context for others still is for itself."""
-        uri = excerpt.document.location.uri
-        may_be_quoted = uri == self.workspace.latest or not self.workspace.why_no_context(uri)
-        document = (may_be_quoted and self.workspace.document(uri)) or self.document(excerpt.file)
+        document = self.workspace.quotable(excerpt.document.location.uri) or self.document(excerpt.file)
         if document is None:
             return False
         if document.revision == excerpt.revision:

@@ -65,12 +65,14 @@ class Workspace:
         """Why that open document is excluded, if it is."""
         if (tab := self._tabs.get(uri)) is None:
             return self._dropped.get(uri, "")
-        return self.exclusions.of(tab.location.aliases) or self._turned_off(tab.language.name, self._language_ids[uri])
+        if (reason := self.exclusions.of(tab.location.aliases)) or not self._languages_off:
+            return reason
+        return self._turned_off(tab.language.name, self._language_ids[uri])
 
     def why_no_context(self, uri: str) -> str:
         """Why that open document is no context for other files, if it is not. It may still get suggestions."""
-        if (tab := self.document(uri)) is None:
-            return self.exclusion(uri)
+        if (reason := self.exclusion(uri)) or (tab := self._tabs.get(uri)) is None:
+            return reason
         if tab.location.foreign:
             return "it is a link that leads out of the project"
         return IGNORED if uri in self._ignored else ""
@@ -80,6 +82,13 @@ class Workspace:
         if uri := self._uris.get(file):
             return self.why_no_context(uri)
         return self.exclusions.reason(file) or self._turned_off(identify("", file).name)
+
+    def quotable(self, uri: str) -> Document | None:
+        """For the latest tab. A file that git ignores is still context for itself, and so are a notebook's cells."""
+        if (tab := self.document(uri)) is None or uri not in self._ignored:
+            return tab
+        shared = set(tab.location.aliases) & set(self._tabs[self.latest or uri].location.aliases)
+        return tab if any(path.startswith("/") for path in shared) else None
 
     def turn_off(self, language_ids: Iterable[str]) -> None:
         """Exclude the files of these languages, in place of those that were turned off before."""

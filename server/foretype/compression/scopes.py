@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from foretype.compression.sources import Inputs
 from foretype.workspace.files import LeftOut
+from foretype.workspace.paging import redact_ahead
 from foretype.workspace.paths import locate
 from foretype.workspace.project import Project
 
@@ -15,7 +16,7 @@ def add_tabs(inputs: Inputs, project: Project) -> Iterator[None]:
         if reason := workspace.why_no_context(uri):
             inputs.add(LeftOut(locate(uri, "", workspace.folders).path or "untitled", reason))
         elif tab := workspace.document(uri):
-            yield from tab.redact_ahead()
+            yield from redact_ahead(tab)
             inputs.add(tab)
         yield
 
@@ -25,6 +26,6 @@ def add_project(inputs: Inputs, project: Project) -> Iterator[None]:
     yield from project.list_files(inputs.add)
     for file in sorted(project.listed):
         if not isinstance(found := project.read(file), LeftOut):
-            yield from found.redact_ahead()
+            yield from redact_ahead(found)
         inputs.add(found)
         yield

@@ -45,6 +45,14 @@ def read_lines(document: Document) -> Generator[None, None, list[str]]:
     return lines
 
 
+def redact_ahead(document: Document) -> Iterator[None]:
+    """In short steps, after which reading all the lines at once is quick."""
+    row = 0
+    while row < len(document):
+        row += len(_from(document, row, _LINES_PER_READ) or document.lines(row, row + 1))
+        yield
+
+
 def quotable(document: Document, rows: Iterable[int]) -> Iterator[tuple[int, str]]:
     return ((row, line) for row in rows for line in _from(document, row, 1))
 

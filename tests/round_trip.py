@@ -3,6 +3,7 @@
 The editor here knows nothing of the server's lexer: it goes by the characters beside the cursor, as real ones do.
 """
 
+import asyncio
 import re
 from dataclasses import dataclass
 from enum import Enum
@@ -83,6 +84,8 @@ async def round_trip(name, lines, row, column):
     typist = Typist(buffer if buffer.count("▮") == 1 else shown, TrueRest(line[column:]), name, snippet_lines=0)
     suggestion = await typist.ask() if typist.place else None
     typist.completer.close()
+    # Its cancelled tasks hold on to it until they have run.
+    await asyncio.sleep(0)
     if not suggestion:
         return Trip(Outcome.NONE, shown, remark=str(typist.completer.miss))
     result = left.removesuffix(suggestion.erases) + suggestion.text + right.removeprefix(suggestion.overwrites)

@@ -74,6 +74,7 @@ def test_a_line_can_start_inside_a_string_or_a_comment(name, start, says, end):
         ("a.js", "{\n  a();\n  if (o▮)\n}", "k) {\n¿", "{\n  a();\n  if (ok)\n}"),
         ("a.js", "{\n  if (o▮)\n    a();\n  }\n}", "k) {\n", "{\n  if (ok) {\n    a();\n  }\n}"),
         ("a.html", "<ul>\n  <li>\n    On▮\n  </li>", "e more</li>\n", "<ul>\n  <li>\n    One more\n  </li>"),
+        ("a.c", "{\n  f(a,\n    ▮\n    c();\n  }\n}", "b) {\n", "{\n  f(a,\n    b) {\n    c();\n  }\n}"),
         ("a.sql", "CREATE TABLE ▮\nid int,\n);", "t (\nid int,\n);\n", "CREATE TABLE t (\nid int,\n);"),
     ],
 )

@@ -159,7 +159,7 @@ def _join(text: str, rest: str, place: Place) -> tuple[str, list[int]] | None:
     # An editor also closes what is no opener to the lexer, such as a quote in a regular expression.
     balance, closes = _balance(text, place), _balance(rest, place)
     is_complete = not any(each.offset >= -len(place.before) and each.closer in rest for each in balance.unclosed)
-    if is_complete and (stops := _in_order(wanted, {at: text[at] for at in range(len(text))})):
+    if is_complete and (stops := _in_order(wanted, {each.start(): each[0] for each in re.finditer(r"\\.|.", text)})):
         return text, stops
     balance = _balance(text, place, rest)
     if not (balance.opened or balance.closed or balance.is_in_comment):

@@ -52,6 +52,7 @@ class Opener(NamedTuple):
     kind: Kind
     # Of the text around it.
     role: Role
+    # The line that it is in. For a bracket, the line that its statement begins on.
     line: str
     # The element that follows, if this opens a tag.
     tag: str | None = None
@@ -161,6 +162,8 @@ class _Scanner:
         self._first, self._zero, self._stop = len(lead), len(lead + before), len(lead + before + text)
         self._closers: list[Closer] = []
         self._separators: list[int] = []
+        # The first line of the statement, where this line has closed a bracket from an earlier one.
+        self._statement = ""
 
     def scan(self) -> Balance:
         going_on = self._stack.pop() if self._stack and self._stack[-1].kind is Kind.RUN else None
@@ -189,7 +192,8 @@ class _Scanner:
         ):
             run = run._replace(role=Role.PROSE)
         if mark["opener"]:
-            self._stack.append(self._opener(at, run, _CLOSER_OF[text], Kind.BRACKET))
+            opener = self._opener(at, run, _CLOSER_OF[text], Kind.BRACKET)
+            self._stack.append(opener._replace(line=self._statement or opener.line))
         elif mark["closer"] or mark["end_tag"]:
             self._close(at, text, run.role)
         elif mark["quote"]:
@@ -206,6 +210,7 @@ class _Scanner:
             if not is_own and (run.role is not Role.COMMENT or run.start < self._zero):
                 self._separators.append(at - self._zero)
         elif mark["newline"]:
+            self._statement = ""
             self._stack = [opener for opener in self._stack if _outlasts_its_line(opener, run)]
 
     def _take_quote(self, mark: re.Match[str], run: Run) -> None:
@@ -228,6 +233,8 @@ class _Scanner:
         opener = None
         if (index := self._opener_of(text, role)) is not None:
             opener, self._stack = self._stack[index], self._stack[:index]
+            if opener.kind is Kind.BRACKET and role is Role.CODE:
+                self._statement = opener.line
         if at >= self._zero and (opener or not _is_quoted(role)):
             self._closers.append(Closer(at - self._zero, text, role, opener))
 

@@ -1,9 +1,12 @@
 """Accepting part of a suggestion, and repeating what was accepted."""
 
+import sys
+from pathlib import Path
+
 import pytest
 
 from tests.editors.neovim import INIT, Scripted
-from tests.editors.programs import NEOVIM
+from tests.editors.programs import NEOVIM, ROOT
 
 WORD, LINE = "<M-Right>", "<M-Down>"
 WITH_OPEN = [("path)", ""), (" as file:\n    data = json.load(", ")"), ("file)", "")]
@@ -44,6 +47,24 @@ def test_the_closer_in_the_buffer_stays_with_its_own_opener(neovim, keys, result
     neovim.start("with open()\n")
     suggest(neovim, "$i", WITH_OPEN, overwrites=1)
     neovim.press(keys + "▮", result + "\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "model_says", "keys", "result"),
+    [
+        ("with open(▮)", "path) as file:\n    data = json.load(file)\n", LINE, "with open(path) as file:"),
+        ('items.append(Item(row["▮"]))', 'name"], row["id"]))\n', WORD * 2, 'items.append(Item(row["name"],))'),
+        ("run(▮)", "load(path), 2)\n", WORD * 2, "run(load())"),
+    ],
+)
+def test_parts_of_what_the_real_server_makes_of_a_models_words(neovim, line, model_says, keys, result):
+    Path("says.txt").write_text(model_says)
+    cmd = [sys.executable, "-m", "tests.editors.scripted_model", str(Path("says.txt").absolute())]
+    neovim.nvim.funcs.setenv("PYTHONPATH", str(ROOT))
+    neovim.start(line.replace("▮", "") + "\n", cmd=cmd, manual=True)
+    neovim.nvim.input(f"{line.index('▮') + 1}|i<M-Bslash>")
+    neovim.wait_for_suggestion()
+    neovim.press(keys + "<Esc>", result + "\n")
 
 
 def test_two_words_leave_the_closers_that_are_still_open(neovim):

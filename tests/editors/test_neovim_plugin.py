@@ -189,6 +189,16 @@ def test_goes_on_after_the_file_is_read_again(neovim):
     neovim.type("A", "one")
 
 
+def test_asks_again_for_a_key_that_came_before_the_server_knew_the_new_name(neovim):
+    neovim.start("x = \n")
+    neovim.heard("didOpen")
+    neovim.nvim.input("A<Cmd>file renamed.py<CR>a<Cmd>doautocmd TextChangedI<CR>")
+    heard = []
+    until(lambda: heard.extend(neovim.lua("return call('test/heard')")) or "didOpen" in str(heard))
+    heard += neovim.lua("return call('test/heard')")
+    assert [method for method, *_ in heard if method.endswith(("Open", "Completion"))][-1].endswith("Completion")
+
+
 def test_goes_on_after_neovim_restarts_the_server(home):
     with Scripted("0.12", INIT) as neovim:
         neovim.start("x = \n")

@@ -57,24 +57,12 @@ async function suggest(text: string, steps: string[][], overwrites = 0, ending =
   name = `example${++files}.${ending}`;
   await editor.edit(text, name);
   script(text, steps, overwrites);
-  await editor.type("");
-  await editor.press("Alt+Backslash");
-  await until(async () => (await editor.ghostText()) !== "");
-}
-
-/** Presses the keys, and waits until the buffer has this text and cursor. */
-async function gives(keys: string[], text: string): Promise<void> {
-  await editor.press(...keys);
-  await until(async () => {
-    assert.equal(await editor.text(), text.replace("▮", ""));
-    return true;
-  });
-  await editor.cursorIsIn(text);
+  await editor.ask();
 }
 
 test("accepts all of a suggestion that writes the buffer's closer itself", async () => {
   await suggest("with open(▮)", WITH_OPEN, 1);
-  await gives(["Tab"], "with open(path) as file:\n    data = json.load(file▮)");
+  await editor.gives(["Tab"], "with open(path) as file:\n    data = json.load(file▮)");
 });
 
 test("accepts all of a suggestion that ends as the text that it overwrites", async () => {
@@ -87,7 +75,7 @@ test("accepts all of a suggestion that ends as the text that it overwrites", asy
     1,
     "c",
   );
-  await gives(["Tab"], "int a = f(1); g()▮;");
+  await editor.gives(["Tab"], "int a = f(1); g()▮;");
   assert.equal(await editor.saved(), "int a = f(1); g();");
 });
 
@@ -95,7 +83,7 @@ for (const [name, ending] of Object.entries({ LF: "\n", CRLF: "\r\n" })) {
   test(`accepts a line past the buffer's closer, then words, in a file with ${name}`, async () => {
     await suggest(`import json${ending}with open(▮)`, WITH_OPEN, 1);
     const start = "import json\nwith open(path) as file:\n";
-    await gives([LINE], `${start}▮`);
+    await editor.gives([LINE], `${start}▮`);
     for (const text of [
       "    ",
       "    data",
@@ -105,38 +93,38 @@ for (const [name, ending] of Object.entries({ LF: "\n", CRLF: "\r\n" })) {
       "    data = json.",
       "    data = json.load",
     ]) {
-      await gives([WORD], `${start}${text}▮`);
+      await editor.gives([WORD], `${start}${text}▮`);
     }
     script(`${start}    data = json.load(▮)`, [["file", ""]]);
-    await gives([WORD], `${start}    data = json.load(▮)`);
+    await editor.gives([WORD], `${start}    data = json.load(▮)`);
     await editor.suggests("file");
-    await gives(["Tab"], `${start}    data = json.load(file▮)`);
+    await editor.gives(["Tab"], `${start}    data = json.load(file▮)`);
   });
 }
 
 test("words leave the closers that are still open", async () => {
   await suggest('items.append(Item(row["▮"]))', ROW, 4);
-  await gives([WORD], 'items.append(Item(row["name▮"]))');
-  await gives([WORD], 'items.append(Item(row["name"], ▮))');
-  await gives([WORD], 'items.append(Item(row["name"], row▮))');
+  await editor.gives([WORD], 'items.append(Item(row["name▮"]))');
+  await editor.gives([WORD], 'items.append(Item(row["name"], ▮))');
+  await editor.gives([WORD], 'items.append(Item(row["name"], row▮))');
   script('items.append(Item(row["name"], row["▮"]))', [["id", ""]]);
-  await gives([WORD], 'items.append(Item(row["name"], row["▮"]))');
+  await editor.gives([WORD], 'items.append(Item(row["name"], row["▮"]))');
   await editor.suggests("id");
-  await gives(["Tab"], 'items.append(Item(row["name"], row["id▮"]))');
+  await editor.gives(["Tab"], 'items.append(Item(row["name"], row["id▮"]))');
 });
 
 test("an accepted opener gets its closer, in the same undo step", async () => {
   await suggest("run(▮)", NESTED);
-  await gives([WORD], "run(load▮)");
-  await gives([WORD], "run(load(▮))");
-  await gives(["Escape", "Control+z"], "run(load▮)");
+  await editor.gives([WORD], "run(load▮)");
+  await editor.gives([WORD], "run(load(▮))");
+  await editor.gives(["Escape", "Control+z"], "run(load▮)");
 });
 
 test("an opener that was typed and paired gets no second closer", async () => {
   await suggest("run(▮)", NESTED);
   await editor.type("load(");
-  await gives([WORD], "run(load(path▮))");
-  await gives(["Tab"], "run(load(path), 2▮)");
+  await editor.gives([WORD], "run(load(path▮))");
+  await editor.gives(["Tab"], "run(load(path), 2▮)");
 });
 
 test("a request has the indentation that the editor would use", async () => {

@@ -102,6 +102,22 @@ export class Editor {
     });
   }
 
+  async ask(): Promise<void> {
+    await this.type("");
+    await this.press("Alt+Backslash");
+    await until(async () => (await this.ghostText()) !== "");
+  }
+
+  /** Presses the keys, and waits until the buffer has this text and cursor. */
+  async gives(keys: string[], text: string): Promise<void> {
+    await this.press(...keys);
+    await until(async () => {
+      assert.equal(await this.text(), text.replace("▮", ""));
+      return true;
+    });
+    await this.cursorIsIn(text);
+  }
+
   async statusIs(text: RegExp): Promise<void> {
     await until(async () => {
       assert.match(await this.status.innerText(), text);

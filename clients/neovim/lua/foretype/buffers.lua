@@ -61,6 +61,7 @@ function M.sync()
       close(buffer)
     end
   end
+  local was_open = M.is_open()
   for _, buffer in ipairs(wanted) do
     if not opened[buffer] then
       open(buffer)
@@ -68,6 +69,10 @@ function M.sync()
   end
   focused = nil
   M.focus()
+  -- A key that came first was asked about under a name that the server did not know.
+  if M.is_open() and not was_open then
+    vim.api.nvim_exec_autocmds("User", { pattern = "ForetypeReady", modeline = false })
+  end
 end
 
 --- The server reads the prompt for the cursor's line before the first key is pressed there.

@@ -102,7 +102,7 @@ function M.follow()
   end
 end
 
---- The model has loaded, so the last request's empty answer no longer holds.
+--- The model has loaded or the server has been given this buffer, so the last request's empty answer no longer holds.
 function M.follow_afresh()
   if not by_hand then
     followed = nil

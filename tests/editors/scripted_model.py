@@ -1,0 +1,30 @@
+"""The real server, with a model that says what is in the file that the argument names."""
+
+import asyncio
+import sys
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from foretype.cli import main
+from foretype.lsp import host
+from tests.scripted import ScriptedEngine
+
+
+class Engine(ScriptedEngine):
+    async def generate(self, *arguments, **options):
+        if (says := Path(sys.argv[1]).read_text()) != self._says:
+            self.script(says)
+        return await super().generate(*arguments, **options)
+
+    async def failure(self):
+        await asyncio.Future()
+
+
+@asynccontextmanager
+async def open_engine(*_):
+    yield Engine()
+
+
+if __name__ == "__main__":
+    host.open_engine = open_engine
+    sys.exit(main(["serve"]))

@@ -36,6 +36,8 @@ from tests.scripted import ScriptedEngine, Typist, check
         ("a.html", "<p>▮</p>", "It's<br>here</p>\n", "<p>It's<br>here</p>"),
         ("a.java", "List<▮>", "Map<A, B>> all;\n", "List<Map<A, B>> all;"),
         ("a.java", "List<▮>", "Map<A, B>", "List<Map<A, B>>"),
+        ("a.sh", "a=$(▮)", 'say "\\"$b\\" it\'s")\n', 'a=$(say "\\"$b\\" it\'s")'),
+        ("a.sh", "[[ $a == ▮]]", "b#(c) ]]; then\n", "[[ $a == b#(c) ]]; then"),
         ("a.sql", "SELECT count(▮)", "name) -- it's (all\n", "SELECT count(name) -- it's (all"),
         ("a.py", "f([▮], )", "1, 2])\n", "f([1, 2], )"),
     ],

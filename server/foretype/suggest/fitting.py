@@ -157,14 +157,14 @@ def _join(text: str, rest: str, place: Place) -> tuple[str, list[int]] | None:
                 kept = f"\n{indent(place.before)}{kept.lstrip()}"
             return text + kept, stops + [len(text) + each.end() for each in re.finditer(r"\S", kept)]
     # An editor also closes what is no opener to the lexer, such as a quote in a regular expression.
-    balance, closes = _balance(text, place), _balance(rest, place)
-    is_complete = not any(each.offset >= -len(place.before) and each.closer in rest for each in balance.unclosed)
-    if is_complete and (stops := _in_order(wanted, {each.start(): each[0] for each in re.finditer(r"\\.|.", text)})):
-        return text, stops
+    if stops := _in_order(wanted, {each.start(): each[0] for each in re.finditer(r"\\.|.", text)}):
+        unclosed = _balance(text, place).unclosed
+        is_complete = not any(each.offset >= -len(place.before) and each.closer in rest for each in unclosed)
+        return (text, stops) if is_complete else None
     balance = _balance(text, place, rest)
     if not (balance.opened or balance.closed or balance.is_in_comment):
-        joined = _balance(text + rest, place)
-        if [each.opener for each in closes.closers] == [each.opener for each in joined.closed]:
+        before, after = (_balance(each, place).closed for each in (rest, text + rest))
+        if [closer.opener for closer in before] == [closer.opener for closer in after]:
             return text + rest, [len(text) + each.end() for each in re.finditer(r"\S", rest)]
     return None
 

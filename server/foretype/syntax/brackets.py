@@ -215,8 +215,9 @@ class _Scanner:
 
     def _take_quote(self, mark: re.Match[str], run: Run) -> None:
         at, quote, string = mark.start("quote"), mark["quote"], self._string()
-        # A backslash escapes nothing where the lexer ends the string, as in C#'s `@"C:\"`.
-        if len(mark["escape"]) % 2 and not (string and run.role is Role.STRING and mark.end() == run.stop):
+        # A backslash escapes nothing where the lexer ends the string, as in C#'s `@"C:\"`, unless code is put in there.
+        ends_the_string = mark.end() == run.stop and not self._source.startswith(("$", "#{", "{", "`"), run.stop)
+        if len(mark["escape"]) % 2 and not (string and run.role is Role.STRING and ends_the_string):
             return
         if run.role is Role.STRING and not string:
             self._stack.append(self._opener(mark.end() - 1, run, quote, Kind.QUOTE)._replace(role=Role.CODE))
@@ -226,7 +227,7 @@ class _Scanner:
             return
         elif self._opener_of(quote, run.role) is not None and not self._is_apostrophe(mark):
             self._close(at, quote, run.role)
-        elif not self._source[at - 1 : at].isalnum():
+        elif run.role is Role.LITERAL or not self._source[at - 1 : at].isalnum():
             self._stack.append(self._opener(mark.end() - 1, run, quote, Kind.QUOTE))
 
     def _close(self, at: int, text: str, role: Role) -> None:

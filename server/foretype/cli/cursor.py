@@ -33,7 +33,7 @@ async def at_cursor(options: Namespace) -> AsyncIterator[tuple[Completer, Place]
     workspace.exclusions.set_patterns(settings.exclude)
     named = Exclusions.for_command(settings.exclude, warn)
     for tab in options.tab:
-        if reason := _open(workspace, Path(tab), named):
+        if reason := _open(workspace, Path(tab), named) or workspace.why_no_context(Path(tab).absolute().as_uri()):
             warn(f"Left out {tab}: {reason}.")
     if reason := _open(workspace, path, named):
         raise UsageError(f"Foretype makes no suggestions in {path}: {reason}.")

@@ -35,11 +35,11 @@ class Grammar:
     def parse(self, source: bytes) -> tree_sitter.Node:
         """Text that the parser would not survive gets the tree of one syntax error."""
         source = b")" if overflows(self.loader, source) else source
-        return tree_sitter.Parser(_load(self.loader)).parse(source).root_node
+        return tree_sitter.Parser(load(self.loader)).parse(source).root_node
 
 
 @cache
-def _load(loader: str) -> tree_sitter.Language:
+def load(loader: str) -> tree_sitter.Language:
     module, _, function = loader.partition(":")
     return tree_sitter.Language(getattr(import_module(f"tree_sitter_{module}"), function or "language")())
 

@@ -8,7 +8,7 @@ from itertools import count
 
 from tree_sitter import Node, Parser
 
-from foretype.syntax.grammars import Grammar, _load
+from foretype.syntax.grammars import Grammar, load
 from foretype.syntax.imports import Import, imports_in, text_of
 from foretype.syntax.overflow import overflows
 
@@ -68,7 +68,7 @@ def _parse(grammar: Grammar, source: bytes) -> Generator[None, None, Node]:
     """tree-sitter takes up a halted parse where it left off, but can halt only if it reads through a function."""
     if len(source) <= _CHUNK or overflows(grammar.loader, source):
         return grammar.parse(source)
-    parser, reports = Parser(_load(grammar.loader)), count(1)
+    parser, reports = Parser(load(grammar.loader)), count(1)
     while True:
         # A halted parse raises it.
         with suppress(ValueError):

@@ -5,7 +5,7 @@ Every pattern is bounded or possessive, so the time is linear in the line's leng
 
 import re
 from collections.abc import Iterator
-from itertools import filterfalse, pairwise
+from itertools import pairwise
 
 Span = tuple[int, int]
 
@@ -300,5 +300,5 @@ def _is_mixed(run: str) -> bool:
 def _is_random(run: str, share: float) -> bool:
     """Whether that share of its neighbouring characters would be unusual in words."""
     pairs = [pair for part in _WORD_BREAK.split(run[:100]) for pair in pairwise(part)]
-    unusual = len(list(filterfalse(_USUAL_PAIRS.__contains__, pairs)))
-    return len(pairs) >= 7 and len(set(run[:100])) > 2 and unusual >= share * len(pairs)
+    # A pair counts once, so that padding such as `xxxxxxxx` is not random.
+    return len(pairs) >= 7 and len(set(pairs) - _USUAL_PAIRS) >= share * len(pairs)

@@ -1,5 +1,7 @@
 """What an editor can ask beyond the standard: the prompt, the models, and why there was no suggestion."""
 
+import os
+
 from lsprotocol import types
 
 from foretype.engine.catalogue import CATALOGUE, HubModel
@@ -34,4 +36,6 @@ def tell_status(ls: Server, _: object) -> None:
 
 
 def _described(model: HubModel) -> str:
-    return f"{model.path.stem}, {model.megabytes:,} MB, {'downloaded' if model.path.exists() else 'not downloaded'}"
+    # `Path.exists` raises for a folder that cannot be read.
+    state = "downloaded" if os.access(model.path, os.F_OK) else "not downloaded"
+    return f"{model.path.stem}, {model.megabytes:,} MB, {state}"

@@ -7,7 +7,7 @@ from itertools import takewhile
 from rapidfuzz.distance import LCSseq, Prefix
 
 from foretype.suggest.draft import Draft, Step, Suggestion
-from foretype.syntax.brackets import Balance, Closer, Kind, Opener
+from foretype.syntax.brackets import ABOVE, Balance, Closer, Kind, Opener
 from foretype.syntax.indentation import depth, first_filled, indent
 from foretype.syntax.lexing import LETTER, Role
 from foretype.workspace.place import Place
@@ -82,8 +82,10 @@ def _harms(text: str, place: Place) -> Iterator[int]:
     # Shell has lone closers, in `case`.
     is_strict = language.grammar and language.name != "bash"
     for closer in balance.closed:
+        if closer.text in place.after and (not closer.opener or closer.opener.offset > ABOVE):
+            continue
         if not (opener := closer.opener):
-            if is_strict and closer.role is Role.CODE and closer.text in ")]" and closer.text not in place.after:
+            if is_strict and closer.role is Role.CODE and closer.text in ")]":
                 yield closer.offset
         elif _is_structure(opener) and (_surplus(opener, balance, text, place) or 0) < 0:
             yield closer.offset

@@ -1,4 +1,4 @@
-"""The real server, with a model that says what is in the file that the argument names."""
+"""The real server, with a model that takes what to say next from the file that the argument names."""
 
 import asyncio
 import sys
@@ -12,8 +12,9 @@ from tests.scripted import ScriptedEngine
 
 class Engine(ScriptedEngine):
     async def generate(self, *arguments, **options):
-        if (says := Path(sys.argv[1]).read_text()) != self._says:
-            self.script(says)
+        if (file := Path(sys.argv[1])).exists():
+            self.script(file.read_text())
+            file.unlink()
         return await super().generate(*arguments, **options)
 
     async def failure(self):

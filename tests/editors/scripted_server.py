@@ -1,14 +1,10 @@
 """A language server that suggests what a test tells it to: `test/script` sets that, and `test/heard` reports.
 
-Or a file `NAME.json` holds the scripts for `NAME`, by "line:character". The arguments go in the completion menu, as a
-language's own server would put names there.
+Its arguments go in the completion menu, as a language's own server would put names there.
 """
 
 import json
 import sys
-from pathlib import Path
-from urllib.parse import urlparse
-from urllib.request import url2pathname
 
 
 def send(**message):
@@ -32,11 +28,6 @@ def items(script, params):
     return [{**item(text), "range": {"start": start, "end": end}} for text in texts]
 
 
-def script_beside(params):
-    file = Path(url2pathname(urlparse(params["textDocument"]["uri"]).path) + ".json")
-    return file.is_file() and json.loads(file.read_text()).get("{line}:{character}".format(**params["position"]))
-
-
 def serve():
     script, heard = {}, []
     while header := sys.stdin.buffer.readline():
@@ -46,12 +37,11 @@ def serve():
         heard.append([method, params])
         if method == "initialize":
             menu = {"completionProvider": {"triggerCharacters": ["."]}} if sys.argv[1:] else {}
-            sync = {"openClose": True, "change": 2}
-            result = {"capabilities": {"textDocumentSync": sync, "inlineCompletionProvider": True, **menu}}
+            result = {"capabilities": {"textDocumentSync": {"openClose": True, "change": 2}, **menu}}
         elif method == "textDocument/completion":
             result = [{"label": name} for name in sys.argv[1:]]
         elif method == "textDocument/inlineCompletion":
-            result = {"items": items(script_beside(params) or script, params)}
+            result = {"items": items(script, params)}
             # Typing through must not rest on the server's answers.
             script.pop("automatic", None)
         elif method == "test/script":

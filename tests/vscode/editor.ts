@@ -8,7 +8,7 @@ import type { Machine } from "./machine.ts";
 import { until } from "./until.ts";
 
 /** The number of the line that has `▮`, and the text to its left. */
-export function cursorIn(text: string): [number, string] {
+function cursorIn(text: string): [number, string] {
   const above = text.slice(0, text.indexOf("▮")).split("\n");
   return [above.length, above.at(-1) ?? ""];
 }

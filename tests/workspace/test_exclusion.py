@@ -147,6 +147,17 @@ async def test_a_language_that_is_turned_off_is_no_context(tmp_path, is_open):
     assert "ship(" in await folder.prompt()
 
 
+def test_an_open_document_goes_by_its_own_id(tmp_path):
+    workspace = Folder(tmp_path, FILES).workspace
+    for language_id in ("sh", "zsh"):
+        workspace.open(f"untitled:{language_id}", language_id, "")
+    workspace.turn_off(["zsh"])
+    assert [workspace.exclusion(uri) for uri in ("untitled:sh", "untitled:zsh")] == [
+        "",
+        "Foretype is turned off for zsh",
+    ]
+
+
 async def test_an_unknown_language_is_that_of_the_documents_opened_with_its_id(tmp_path):
     folder = Folder(tmp_path, FILES)
     folder.workspace.open(uri := (tmp_path / "inner/b.py").as_uri(), "plaintext", FILES["inner/b.py"])

@@ -41,6 +41,8 @@ class Workspace:
         self._uris: dict[str, str] = {}
         # The language id that each document was opened with, by URI.
         self._language_ids: dict[str, str] = {}
+        # The editor's ids of the languages that are turned off, and our names for them. Several ids share a name.
+        self._ids_off: set[str] = set()
         self._languages_off: set[str] = set()
         # Why each of the open documents whose text was dropped is excluded.
         self._dropped: dict[str, str] = {}
@@ -67,7 +69,9 @@ class Workspace:
             return self._dropped.get(uri, "")
         if (reason := self.exclusions.of(tab.location.aliases)) or not self._languages_off:
             return reason
-        return self._turned_off(tab.language.name, self._language_ids[uri])
+        if language_id := self._language_ids[uri]:
+            return _turned_off(language_id, self._ids_off)
+        return _turned_off(tab.language.name, self._languages_off)
 
     def why_no_context(self, uri: str) -> str:
         """Why that open document is no context for other files, if it is not. It may still get suggestions."""
@@ -81,7 +85,7 @@ class Workspace:
         """The same of a `Location.file`, open or not. An open one has the language that the editor gave it."""
         if uri := self._uris.get(file):
             return self.why_no_context(uri)
-        return self.exclusions.reason(file) or self._turned_off(identify("", file).name)
+        return self.exclusions.reason(file) or _turned_off(identify("", file).name, self._languages_off)
 
     def quotable(self, uri: str) -> Document | None:
         """For the latest tab. A file that git ignores is still context for itself, and so are a notebook's cells."""
@@ -92,7 +96,8 @@ class Workspace:
 
     def turn_off(self, language_ids: Iterable[str]) -> None:
         """Exclude the files of these languages, in place of those that were turned off before."""
-        self._languages_off = {identify(language_id.lower()).name for language_id in language_ids}
+        self._ids_off = set(map(str.lower, language_ids))
+        self._languages_off = {identify(language_id).name for language_id in self._ids_off}
 
     def buffer_of(self, file: str) -> Document | None:
         """By its `Location.file`, if it may be context."""
@@ -194,8 +199,9 @@ class Workspace:
         notebook = next((notebook for notebook, cells in self.notebooks.items() if uri in cells), "")
         return locate(uri, language_id, self.folders, notebook)
 
-    def _turned_off(self, *languages: str) -> str:
-        return next((f"Foretype is turned off for {name}" for name in languages if name in self._languages_off), "")
+
+def _turned_off(language: str, off: Collection[str]) -> str:
+    return f"Foretype is turned off for {language}" if language in off else ""
 
 
 def _excess(characters: int, documents: int) -> str:

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from foretype.cli import main
-from foretype.lsp import host
+from foretype.lsp import supervisor
 from tests.scripted import INFILL, ScriptedEngine
 
 
@@ -32,5 +32,5 @@ async def open_recorded(*_):
 
 
 if __name__ == "__main__":
-    host.open_engine = open_recorded
+    supervisor.open_engine = open_recorded
     main(sys.argv[2:])

@@ -1,20 +1,22 @@
 """The real server, with one more command, which returns its copy of some documents."""
 
+from functools import partial
+
 from foretype.cli import main
-from foretype.lsp import start
+from foretype.lsp import server
 
-create_server = start.create_server
-
-
-def texts(ls, uris):
-    return [document.text if (document := ls.tabs.document(uri)) is not None else None for uri in uris]
+create_session = server.create_session
 
 
-def create_open_server(*arguments):
-    server = create_server(*arguments)
-    server.command("texts")(texts)
-    return server
+async def texts(workspace, uris):
+    return [document.text if (document := workspace.document(uri)) is not None else None for uri in uris]
 
 
-start.create_server = create_open_server
+def create_open_session(*arguments):
+    session = create_session(*arguments)
+    session.editor.command("texts")(partial(texts, session.workspace))
+    return session
+
+
+server.create_session = create_open_session
 main(["serve", "--model", "tiny"])

@@ -1,6 +1,6 @@
 """The messages beyond the standard."""
 
-from foretype.lsp.start import create_server
+from foretype.lsp.server import create_session
 from tests.lsp.test_sync import send
 from tests.samples import AREAS, LINE_START
 
@@ -35,9 +35,9 @@ async def test_lists_the_models(start):
 
 
 def test_focus_says_where_the_next_key_is_likely():
-    server, document = create_server({}), {"uri": "file:///project/areas.py"}
+    server, document = create_session({}), {"uri": "file:///project/areas.py"}
     send(server, "initialize", {"processId": None, "capabilities": {}}, id=1)
     send(server, "textDocument/didOpen", {"textDocument": {**document, "languageId": "", "version": 0, "text": AREAS}})
     send(server, "textDocument/didFocus", {"textDocument": document, "position": {"line": 1, "character": 8}})
     send(server, "textDocument/didFocus", {"textDocument": document})
-    assert server.tabs.likely_place(document["uri"], reach=5).before == "    size"
+    assert server.workspace.likely_place(document["uri"], reach=5).before == "    size"

@@ -8,10 +8,11 @@ from types import SimpleNamespace
 import pytest
 from pygls.exceptions import JsonRpcException
 
-from foretype.lsp import admission, framing
-from foretype.lsp.envelope import Call
+from foretype.lsp import protocol, transport
 from foretype.lsp.log import MAX_LOG_BYTES
+from foretype.lsp.server import create_session
 from tests.lsp.raw import HELLO, RawServer, framed, message
+from tests.lsp.test_sync import send
 
 PARSE, INVALID, NO_METHOD, BAD_PARAMS = -32700, -32600, -32601, -32602
 NOT_INITIALIZED, CANCELLED, FAILED = -32002, -32800, -32803
@@ -131,7 +132,7 @@ def test_neither_a_duplicate_id_nor_a_stray_reply_touches_a_waiting_request(serv
 
 
 def test_too_many_waiting_requests_are_refused(server):
-    most = admission.MAX_UNANSWERED
+    most = protocol.MAX_UNANSWERED
     cancel = message("$/cancelRequest", {"id": 0})
     assert server.start().outcomes(*map(waiting, range(most + 1)), cancel, cancel, cancel) == [
         (most, FAILED),
@@ -140,23 +141,46 @@ def test_too_many_waiting_requests_are_refused(server):
 
 
 def test_too_many_requests_in_a_second_are_refused_until_the_next(monkeypatch):
-    monkeypatch.setattr(admission, "time", clock := SimpleNamespace(monotonic=lambda: 0))
-    gate, request = admission.Admission(), Call(1, INLINE, None)
-    gate.stage = admission.Stage.SERVING
-    for _ in range(admission.MAX_PER_SECOND):
-        gate.check(request)
-    with pytest.raises(JsonRpcException, match="2,000 requests came in a second"):
-        gate.check(request)
-    clock.monotonic = lambda: 1
-    gate.check(request)
+    monkeypatch.setattr(protocol, "time", clock := SimpleNamespace(monotonic=lambda: -1))
+    session, replies = create_session({}), []
+    session.editor.protocol.set_writer(SimpleNamespace(write=replies.append), include_headers=False)
+    session.editor.route("ping", lambda _: None, request=True)
+    send(session, "initialize", HELLO, id=0)
+    for now in [0] * (protocol.MAX_PER_SECOND + 1) + [1]:
+        clock.monotonic = lambda now=now: now
+        send(session, "ping", None, id=1)
+    assert [index for index, reply in enumerate(replies) if b"error" in reply] == [protocol.MAX_PER_SECOND + 1]
+    assert b"2,000 requests came in a second" in replies[-2]
+
+
+async def test_a_cancelled_command_stops():
+    session, running = create_session({}), asyncio.Future()
+
+    @session.editor.command("wait")
+    async def wait(*_):
+        running.set_result(asyncio.current_task())
+        await asyncio.Future()
+
+    session.editor.protocol.set_writer(SimpleNamespace(write=lambda _: None))
+    send(session, "initialize", HELLO, id=0)
+    send(session, "workspace/executeCommand", {"command": "wait"}, id=1)
+    task = await running
+    send(session, "$/cancelRequest", {"id": 1})
+    assert task.cancelling()
+
+
+def test_ordinary_refusals_and_late_cancellations_are_not_logged(server):
+    command = message("workspace/executeCommand", {"command": "x"}, id=1)
+    server.start().replies(command, message("$/cancelRequest", {"id": 9}), message("no/such"))
+    assert server.log() == ""
 
 
 async def test_a_huge_message_is_passed_over(monkeypatch):
-    monkeypatch.setattr(framing, "MAX_MESSAGE_BYTES", 100)
+    monkeypatch.setattr(transport, "MAX_MESSAGE_BYTES", 100)
     (reader := asyncio.StreamReader()).feed_data(framed(framed(b"inner") * 5) + framed(MODELS))
     with pytest.raises(JsonRpcException, match="over 100 bytes"):
-        await framing.read_body(reader)
-    assert await framing.read_body(reader) == MODELS
+        await transport.read_body(reader)
+    assert await transport.read_body(reader) == MODELS
 
 
 def test_the_log_has_an_end(server):

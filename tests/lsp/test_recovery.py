@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from foretype.engine.shared.address import engines
-from foretype.lsp import retries
+from foretype.lsp import supervisor
 from tests.samples import AREAS, LINE_REST, LINE_START
 from tests.waiting import until
 
@@ -63,8 +63,8 @@ async def test_the_pause_doubles_and_then_waits_for_the_user(monkeypatch):
     pauses = []
     loop = asyncio.get_running_loop()
     monkeypatch.setattr(loop, "call_later", lambda pause, _: pauses.append(round(pause, 2)))
-    monkeypatch.setattr(retries.time, "monotonic", lambda: 0)
-    attempts = retries.Retries(lambda: None)
+    monkeypatch.setattr(supervisor.time, "monotonic", lambda: 0)
+    attempts = supervisor.Backoff(lambda: None)
     for _ in range(12):
         attempts.failed()
     assert pauses == [0.25, 0.5, 1]

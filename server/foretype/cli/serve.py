@@ -1,7 +1,6 @@
 """`foretype serve`"""
 
 import gc
-import sys
 from argparse import ArgumentParser, Namespace
 
 from foretype.cli import overrides
@@ -18,8 +17,8 @@ def declare(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     # lsprotocol defines a thousand classes. Collecting among them would slow the start, and later a key.
     gc.disable()
-    from foretype.lsp.start import serve
+    from foretype.lsp.server import serve
 
     gc.freeze()
     gc.enable()
-    sys.exit(serve(overrides(options)))
+    serve(overrides(options))

@@ -1,104 +1,121 @@
 """Puts the user's and the editor's settings in force. A fault in them never lifts a restriction."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
-from functools import partial
 
 from lsprotocol import types
 from msgspec.structs import replace
 from pygls.exceptions import JsonRpcException
 
-from foretype.lsp.parameters import Preferences
-from foretype.lsp.reporting import tell
-from foretype.lsp.server import Server
+from foretype.lsp.protocol import Connection
+from foretype.lsp.status import StatusFeed
+from foretype.lsp.supervisor import Supervisor
 from foretype.settings import Settings, SettingsError, Source, merged, user_sources
 from foretype.workspace.exclusion import Exclusions
 from foretype.workspace.project_settings import ignored
 
 _SECTION = "foretype"
+_PROJECT = "the project's settings"
 
 
-async def initialized(ls: Server, _: types.InitializedParams) -> None:
-    sent = await _ask_editor(ls)
-    # An editor may have sent its settings meanwhile, and then answered that it keeps none.
-    if not ls.configured.is_set():
-        ls.editor_settings = sent
-        apply(ls)
+class Configuration:
+    def __init__(
+        self,
+        command_line: Mapping[str, object],
+        editor: Connection,
+        supervisor: Supervisor,
+        status: StatusFeed,
+        exclusions: Exclusions,
+    ) -> None:
+        self._command_line, self._editor, self._supervisor = command_line, editor, supervisor
+        self._status, self._exclusions = status, exclusions
+        self.initialization_options: object = None
+        self._of_editor: Mapping[str, object] = {}
+        self._of_project: Mapping[str, object] = {}
+        self._applied = asyncio.Event()
+        # None if `config.toml` could not be read.
+        self._last_sources: list[Source] | None = None
 
+    async def initialized(self, _: object) -> None:
+        sent = await self._ask_editor()
+        # An editor may have sent its settings meanwhile, and then answered that it keeps none.
+        if not self._applied.is_set():
+            self._of_editor = sent
+            self._apply()
 
-async def did_change(ls: Server, params: types.DidChangeConfigurationParams) -> None:
-    ls.editor_settings = _ours(params.settings) or await _ask_editor(ls)
-    apply(ls)
+    async def did_change(self, params: types.DidChangeConfigurationParams) -> None:
+        self._of_editor = _ours(params.settings) or await self._ask_editor()
+        self._apply()
 
+    def exclude_for_project(self, patterns: object) -> None:
+        self._of_project = _restricting({"exclude": patterns}, _PROJECT, self._editor.warn)
+        if self._applied.is_set():
+            self._apply()
 
-def set_preferences(ls: Server, params: Preferences) -> None:
-    ls.demand.automatic = params.automatic
-    ls.tabs.turn_off(_texts(params.languages_off))
-    ls.project_settings = _restricting({"exclude": params.project_exclude}, "the project's settings", ls.warn)
-    if ls.configured.is_set():
-        apply(ls)
+    def recheck(self) -> None:
+        """No editor says when `config.toml` has been mended, so the user's work is the cue to look again."""
+        if self._status.settings_error:
+            with suppress(SettingsError):
+                if self._sources() == self._last_sources:
+                    return
+            self._apply()
 
+    async def knows_exclusions(self) -> bool:
+        await self._applied.wait()
+        self.recheck()
+        return bool(self._supervisor.settings and self._last_sources)
 
-def apply(server: Server) -> None:
-    """Bad settings change nothing but what they forbid. At the start that means no model, and never a different one."""
-    server.configured.set()
-    host, sources, fault = server.host, None, ""
-    try:
-        settings = merged(sources := _sources(server))
-        Exclusions().set_patterns(settings.exclude)
-        host.configure(settings)
-    except Exception as cause:
-        error = cause if isinstance(cause, SettingsError) else SettingsError(f"Could not use the settings: {cause}.")
-        if not host.settings:
-            host.give_up(str(error))
-        else:
-            # A file that cannot be read may forbid anything.
-            host.configure(_restricted(host.settings, sources) if sources else replace(host.settings, enabled=False))
-        goes_on = host.settings and host.settings.enabled
-        fault = f"{error} Until that is mended, {'the earlier settings stay' if goes_on else 'Foretype is off'}."
-        if fault != server.status.settings_error:
-            tell(server, fault)
-    server.has_settings = bool(host.settings and sources)
-    server.tabs.exclusions.set_patterns(host.settings.exclude if host.settings else ())
-    server.status.settings_error = fault
-    # No editor says when `config.toml` has been mended, so the user's work is the cue to look again.
-    server.recheck_settings = partial(_apply_if_changed, server, sources) if fault else lambda: None
-    server.status.send()
+    def _apply(self) -> None:
+        self._applied.set()
+        self._last_sources, fault = None, ""
+        try:
+            self._last_sources = self._sources()
+            settings = merged(self._last_sources)
+            Exclusions().set_patterns(settings.exclude)
+            self._supervisor.configure(settings)
+        except Exception as cause:
+            error = cause if isinstance(cause, SettingsError) else SettingsError(f"Bad settings: {cause}.")
+            fault = f"{error} Until that is mended, {self._fail_closed(error)}."
+            if fault != self._status.settings_error:
+                self._editor.tell(fault)
+        if in_force := self._supervisor.settings:
+            self._exclusions.set_patterns(in_force.exclude)
+        self._status.settings_error = fault
+        self._status.send()
 
+    def _fail_closed(self, error: SettingsError) -> str:
+        """Bad settings change nothing but what they forbid. Returns the outcome, in words."""
+        if not (settings := self._supervisor.settings):
+            self._supervisor.give_up(str(error))
+            return "Foretype is off"
+        # A file that cannot be read may forbid anything.
+        settings = _restricted(settings, self._last_sources or [({"enabled": False}, "")])
+        self._supervisor.configure(settings)
+        return "the earlier settings stay" if settings.enabled else "Foretype is off"
 
-def _apply_if_changed(server: Server, before: list[Source] | None) -> None:
-    with suppress(SettingsError):
-        if _sources(server) == before:
-            return
-    apply(server)
+    def _sources(self) -> list[Source]:
+        of_editor = self._of_editor
+        # Emacs takes Eglot's settings from any project's `.dir-locals.el`, without asking.
+        if self._editor.client_name == "Eglot":
+            of_editor = _restricting(of_editor, "eglot-workspace-configuration", self._editor.warn)
+        return [
+            *user_sources(self._command_line),
+            (_ours(self.initialization_options), "the editor's initialization options"),
+            (of_editor, "the editor's settings"),
+            (self._of_project, _PROJECT),
+        ]
 
-
-def _sources(server: Server) -> list[Source]:
-    return [
-        *user_sources(server.command_line),
-        (_ours(server.initialization_options), "the editor's initialization options"),
-        (_editor_settings(server), "the editor's settings"),
-        (server.project_settings, "the project's settings"),
-    ]
-
-
-async def _ask_editor(server: Server) -> Mapping[str, object]:
-    workspace = server.client_capabilities.workspace
-    if not (workspace and workspace.configuration):
-        return {}
-    params = types.ConfigurationParams([types.ConfigurationItem(section=_SECTION)])
-    try:
-        return _ours({_SECTION: next(iter(await server.workspace_configuration_async(params) or ()), None)})
-    except JsonRpcException:
-        return server.editor_settings
-
-
-def _editor_settings(server: Server) -> Mapping[str, object]:
-    """Emacs takes Eglot's settings from any project's `.dir-locals.el`, without asking."""
-    if server.editor_name == "Eglot":
-        return _restricting(server.editor_settings, "eglot-workspace-configuration", server.warn)
-    return server.editor_settings
+    async def _ask_editor(self) -> Mapping[str, object]:
+        workspace = self._editor.client_capabilities.workspace
+        if not (workspace and workspace.configuration):
+            return {}
+        params = types.ConfigurationParams([types.ConfigurationItem(section=_SECTION)])
+        try:
+            return _ours({_SECTION: next(iter(await self._editor.workspace_configuration_async(params) or ()), None)})
+        except JsonRpcException:
+            return self._of_editor
 
 
 def _restricting(values: Mapping[str, object], source: str, warn: Callable[[str], None]) -> dict[str, object]:
@@ -108,7 +125,7 @@ def _restricting(values: Mapping[str, object], source: str, warn: Callable[[str]
         kept["enabled"] = False
     if others := [name for name in values if name not in kept]:
         warn(ignored(others, source))
-    if kept["exclude"] != _texts(values.get("exclude")):
+    if kept["exclude"] != as_texts(values.get("exclude")):
         warn(f"Ignored the patterns with `!` in {source}: a project can only exclude more files.")
     return kept
 
@@ -136,10 +153,10 @@ def _is_pattern(text: str) -> bool:
 
 
 def _excluding(patterns: object) -> list[str]:
-    return [pattern for pattern in _texts(patterns) if not pattern.strip().startswith("!")]
+    return [pattern for pattern in as_texts(patterns) if not pattern.strip().startswith("!")]
 
 
-def _texts(value: object) -> list[str]:
+def as_texts(value: object) -> list[str]:
     """Users write one text where a list of them belongs, and editors pass it on."""
     texts = value if isinstance(value, list) else [value]
     return [line for text in texts if isinstance(text, str) for line in text.splitlines()]

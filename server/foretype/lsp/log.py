@@ -17,6 +17,8 @@ log = logging.getLogger("foretype")
 def keep_log() -> None:
     """Takes over each way in which Python and our libraries write to standard error."""
     logging.basicConfig(handlers=[_Log(sys.stderr)], force=True)
+    # pygls logs each refused request and each late cancellation. `report_server_error` logs the real failures.
+    logging.getLogger("pygls.protocol").setLevel(logging.CRITICAL)
     logging.captureWarnings(True)
     sys.excepthook = lambda _, error, __: log.error("The server failed.", exc_info=error)
     threading.excepthook = lambda failure: log.error("A thread failed.", exc_info=failure.exc_value)

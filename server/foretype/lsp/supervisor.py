@@ -1,21 +1,20 @@
-"""Keeps the model that the settings name loaded, and tells the user how that goes."""
+"""The engine's life: opens the model that the settings name, reopens it after a rest or a crash, and says so."""
 
 import asyncio
 import gc
+import time
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from msgspec.structs import replace
-from pygls.lsp.server import LanguageServer
 
 from foretype.engine.interface import Engine, EngineError, EngineLost, EngineResting, Progress
 from foretype.engine.opening import is_same_engine, open_engine
-from foretype.lsp.demand import Demand
 from foretype.lsp.log import log
-from foretype.lsp.reporting import ProgressBar, tell
-from foretype.lsp.retries import Retries
-from foretype.lsp.status import Status, StatusFeed
+from foretype.lsp.protocol import Connection
+from foretype.lsp.status import ProgressBar, Status, StatusFeed
 from foretype.settings import Settings, SettingsError
 from foretype.suggest.listener import Listener
 from foretype.workspace.tabs import Workspace
@@ -24,18 +23,26 @@ if TYPE_CHECKING:
     from foretype.suggest.completer import Completer
     from foretype.suggest.indexing import Indexer
 
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 60.0
+# After this many attempts, the next waits for the user to do something, so an unattended editor stays idle.
+_UNASKED_ATTEMPTS = 3
+# An engine that has worked for this many seconds has recovered.
+_RECOVERY = 60
 
-class ModelHost:
-    def __init__(self, server: LanguageServer, tabs: Workspace, status: StatusFeed, demand: Demand) -> None:
+
+class Supervisor:
+    def __init__(
+        self, editor: Connection, workspace: Workspace, status: StatusFeed, on_ready: Callable[[], None]
+    ) -> None:
         self.completer: Completer | None = None
-        self._server, self._tabs, self._status, self._demand = server, tabs, status, demand
+        self._editor, self._workspace, self._status, self._on_ready = editor, workspace, status, on_ready
         self.settings: Settings | None = None
         self._running: asyncio.Task[None] | None = None
         self._settled = asyncio.Event()
         self._told: set[str] = set()
         self._has_complained = False
-        self._retries = Retries(self._restart)
-        # It outlasts an engine.
+        self._backoff = Backoff(self._restart)
+        # The index of the project's files, kept from one engine to the next.
         self._indexer: Indexer | None = None
 
     def configure(self, settings: Settings) -> None:
@@ -45,8 +52,8 @@ class ModelHost:
             return
         running = self._running and not self._running.done()
         if not (before and running and settings.enabled and is_same_engine(before, settings)):
-            self._retries.cancel()
-            self._retries = Retries(self._restart)
+            self._backoff.cancel()
+            self._backoff = Backoff(self._restart)
             self._restart()
             return
         try:
@@ -55,14 +62,6 @@ class ModelHost:
         except SettingsError:
             self.settings = before
             raise
-
-    def expect(self, uri: str, *, typing: bool = False) -> None:
-        """Work ahead in this document, if the editor is likely to ask."""
-        if (document := self._tabs.document(uri)) is None:
-            return
-        will_ask = self._demand.after_edit if typing else self._demand.after_focus
-        if will_ask(document.language.name) and (completer := self.at_once()):
-            completer.expect(uri, typing=typing)
 
     def give_up(self, reason: str) -> None:
         """There are no settings to load a model with."""
@@ -74,11 +73,11 @@ class ModelHost:
             self._status.request_error = message
             if not self._has_complained:
                 self._has_complained = True
-                tell(self._server, message)
+                self._editor.tell(message)
 
     def at_once(self) -> "Completer | None":
         """If the model is resting or was lost, the user's work is the reason to open it again."""
-        self._retries.wanted()
+        self._backoff.wanted()
         return self.completer
 
     async def ready(self) -> "Completer | None":
@@ -91,7 +90,7 @@ class ModelHost:
     def _restart(self) -> None:
         if self._running:
             self._running.cancel()
-        self._retries.cancel()
+        self._backoff.cancel()
         self._retire()
         self._running, self._has_complained = None, False
         if self.settings and self.settings.enabled:
@@ -103,7 +102,7 @@ class ModelHost:
             self._settle(Status("off", "Suggestions are turned off."))
 
     async def _run(self, settings: Settings) -> None:
-        bar = ProgressBar(self._server)
+        bar = ProgressBar(self._editor)
 
         def report(progress: Progress) -> None:
             bar.report(progress)
@@ -112,12 +111,11 @@ class ModelHost:
         try:
             async with open_engine(settings, report) as engine:
                 self.completer = await asyncio.to_thread(self._new_completer, engine)
-                # They may have changed during a download.
+                # The settings may have changed during a download.
                 self.completer.configure(self.settings or settings)
-                if latest := self._tabs.latest:
-                    self.expect(latest)
+                self._on_ready()
                 bar.end()
-                self._retries.ready()
+                self._backoff.ready()
                 model = engine.describe()
                 self._settle(Status("ready", "Ready", model.name, model.device))
                 for notice in model.notices:
@@ -125,7 +123,7 @@ class ModelHost:
                 raise await engine.failure()
         except EngineResting as rest:
             self._retire()
-            self._retries.rested()
+            self._backoff.rested()
             self._settle(replace(self._status.of_model, message=str(rest)))
         except (EngineError, SettingsError) as error:
             self._retire()
@@ -141,11 +139,11 @@ class ModelHost:
     def _fail(self, error: Exception) -> str:
         """Of the failures in a row that trying again may mend, the user is told of the first."""
         message = str(error)
-        if isinstance(error, EngineLost) or self._retries.has_worked:
-            self._retries.failed()
+        if isinstance(error, EngineLost) or self._backoff.has_worked:
+            self._backoff.failed()
             message += " Foretype will try again."
-        if self._retries.failures <= 1 and str(error) != self._status.request_error:
-            tell(self._server, message)
+        if self._backoff.failures <= 1 and str(error) != self._status.request_error:
+            self._editor.tell(message)
         return message
 
     def _settle(self, status: Status) -> None:
@@ -161,7 +159,7 @@ class ModelHost:
     def _tell_once(self, text: str, kind: types.MessageType) -> None:
         if text not in self._told:
             self._told.add(text)
-            tell(self._server, text, kind)
+            self._editor.tell(text, kind)
 
     def _new_completer(self, engine: Engine) -> "Completer":
         # numpy and tiktoken would delay the reply to `initialize`.
@@ -171,4 +169,42 @@ class ModelHost:
         # few objects to the collector, which would let dozens pile up.
         gc.collect()
         notice = partial(self._tell_once, kind=types.MessageType.Info)
-        return Completer(self._tabs, engine, Settings(), Listener(notice, self._status.ask_again), self._indexer)
+        return Completer(self._workspace, engine, Settings(), Listener(notice, self._status.ask_again), self._indexer)
+
+
+class Backoff:
+    """When to open an engine again. Each failure in a row doubles the pause."""
+
+    def __init__(self, reopen: Callable[[], None]) -> None:
+        self._reopen = reopen
+        self.failures = 0
+        # Whether an engine with these settings has ever been ready.
+        self.has_worked = False
+        self._ready_at: float | None = None
+        self._due: float | None = None
+        self._timer: asyncio.TimerHandle | None = None
+
+    def ready(self) -> None:
+        self.has_worked, self._ready_at = True, time.monotonic()
+
+    def rested(self) -> None:
+        self.failures, self._due = 0, time.monotonic()
+
+    def failed(self) -> None:
+        now = time.monotonic()
+        recovered = self._ready_at is not None and now - self._ready_at > _RECOVERY
+        self.failures = 1 if recovered else self.failures + 1
+        self._due = now + min(_FIRST_PAUSE * 2 ** min(self.failures - 1, 16), _LONGEST_PAUSE)
+        if self.failures <= _UNASKED_ATTEMPTS:
+            self.wanted()
+
+    def wanted(self) -> None:
+        """The user is at work."""
+        if self._due is not None and not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(self._due - time.monotonic(), self._reopen)
+
+    def cancel(self) -> None:
+        """An engine is being opened, or none is wanted."""
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._due = self._ready_at = None

@@ -1,0 +1,1 @@
+"""A function for each method of the protocol, which takes the session and the parameters."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import llama_cpp as llama
 
-from foretype.engine.shared.messages import Load
+from foretype.engine.ipc.protocol import Load
 from foretype.engine.worker.loading import context_parameters, open_model
 from foretype.evaluation.table import table
 

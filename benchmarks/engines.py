@@ -7,8 +7,8 @@ import textwrap
 import time
 from pathlib import Path
 
+from foretype.engine.ipc.process import address_of, engines
 from foretype.engine.opening import open_engine
-from foretype.engine.shared.address import address_of, engines
 from foretype.evaluation.table import table
 from foretype.settings import Settings
 from foretype.suggest.budgets import Budgets
@@ -30,7 +30,7 @@ async def measure(model: Path) -> list[str]:
         # Once it is remembered, this answer costs only the wait for the worker to turn to it.
         await engine.generate(("import ",), 1)
         for attempt in range(30):
-            background = asyncio.create_task(engine.warm((f"{attempt}{code[:4000]}",)))
+            background = asyncio.create_task(engine.prefill((f"{attempt}{code[:4000]}",)))
             await asyncio.sleep(0.1 + attempt * 0.017)
             asked = time.perf_counter()
             await engine.generate(("import ",), 1)
@@ -41,8 +41,8 @@ async def measure(model: Path) -> list[str]:
     budgets = Budgets.of(description, settings)
     return [
         description.device,
-        f"{description.speed.reading:.0f}",
-        f"{description.speed.writing:.0f}",
+        f"{description.speed.prefill:.0f}",
+        f"{description.speed.decode:.0f}",
         f"{budgets.first} and {budgets.full}",
         f"{statistics.median(waits):.1f} and {max(waits):.1f}",
         f"{memory:.0f}",

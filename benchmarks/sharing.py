@@ -11,8 +11,8 @@ import psutil
 from benchmarks.projects import Project
 from benchmarks.race import ours
 from foretype.engine.interface import Passage
+from foretype.engine.ipc.process import address_of, engines
 from foretype.engine.opening import open_engine
-from foretype.engine.shared.address import address_of, engines
 from foretype.evaluation.holes import dig_holes, read_project
 from foretype.evaluation.replay import Typist
 from foretype.evaluation.scores import Scored

@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 from benchmarks import standins
-from foretype.engine.decoding import write_line
-from foretype.engine.healing import Lexicon
-from foretype.engine.interface import Ending
+from foretype.engine.decoding import Lexicon, decode_line, drive
+from foretype.engine.interface import StopReason
 from tests.in_process import tokenizer_of
 from tests.scripted import ScriptedEngine, Typist
 
@@ -25,12 +24,44 @@ def write(chances, typed, floor=0):
         following = chances.get("|".join(texts[token] for token in tokens), {"": 1})
         return np.array([following.get(text, 1e-9) for text in texts], np.float32)
 
-    return write_line(predict, Lexicon([text.encode() for text in texts]), (), tuple(map(texts.index, typed)), floor)
+    return drive(
+        decode_line(Lexicon([text.encode() for text in texts]), (), tuple(map(texts.index, typed)), floor), predict
+    )
+
+
+@pytest.mark.parametrize(
+    ("chances", "typed", "text", "probability"),
+    [
+        ({"": {"a": 0.8, "z": 0.2}, "a": {"b": 0.75, "z": 0.25}}, [], "ab", 0.6),
+        ({"": {"a": 0.8, "z": 0.2}, "a": {"b": 0.55, "z": 0.45}}, [], "a", 0.8),
+        ({"": {"a": 0.8, "z": 0.2}, "a": {"\n": 0.7, "z": 0.3}}, [], "a", 0.8),
+        ({"": {"a": 0.8, "z": 0.2}, "a": {"\x07": 0.7, "z": 0.3}}, [], "a", 0.8),
+        ({"": {"a": 0.4, "z": 0.3, "y": 0.3}}, [], "", 1),
+        ({"": {"ab": 0.15, "ac": 0.05, "z": 0.8}}, ["a"], "b", 0.75),
+        ({"": {"a": 0.75, "ac": 0.25}, "a": {"(": 0.8, "z": 0.2}}, ["a"], "(", 0.6),
+    ],
+    ids=["whole", "unsure", "line break", "unprintable", "empty", "healed", "word ends"],
+)
+def test_a_line_has_the_probability_of_the_text_that_it_holds(chances, typed, text, probability):
+    line = write(chances, typed, floor=0.5)
+    assert (line.text, line.probability) == (text, pytest.approx(probability))
+
+
+def test_loops_can_be_driven_side_by_side():
+    lexicon, says = Lexicon([b"", b"a", b"b", b"\n"]), {(1,): 2, (1, 2): 3, (2,): 1, (2, 1): 0}
+    loops, lines = [decode_line(lexicon, (token,), (), 0) for token in (1, 2)], []
+    contexts = [next(loop) for loop in loops]
+    contexts = [loop.send({says[context.tokens]: 1.0}) for loop, context in zip(loops, contexts, strict=True)]
+    for loop, context in zip(loops, contexts, strict=True):
+        with pytest.raises(StopIteration) as stop:
+            loop.send({says[context.tokens]: 1.0})
+        lines.append(stop.value.value)
+    assert [(line.text, line.stop_reason) for line in lines] == [("b", StopReason.BREAK), ("a", StopReason.END)]
 
 
 def test_only_tokens_that_agree_with_the_typed_text_compete():
     line = write({"": {" other": 0.9, " config": 0.09, " confirm": 0.01}}, typed=[" conf"], floor=0.8)
-    assert (line.text, line.ending) == ("ig", Ending.END)
+    assert (line.text, line.stop_reason) == ("ig", StopReason.END)
     assert line.agreement == pytest.approx(0.1)
 
 
@@ -44,7 +75,7 @@ def test_a_split_other_than_the_tokenizers_can_win():
 
 def test_tokens_that_show_the_same_text_count_as_one():
     line = write({"": {",": 0.4, ")": 0.25, ")\n": 0.35}}, typed=[], floor=0.5)
-    assert (line.text, line.ending) == (")", Ending.BREAK)
+    assert (line.text, line.stop_reason) == (")", StopReason.BREAK)
 
 
 def test_a_line_break_that_was_typed_does_not_end_the_line():

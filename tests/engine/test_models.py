@@ -16,10 +16,10 @@ from benchmarks import standins
 from foretype.engine import download, hardware
 from foretype.engine.catalogue import CATALOGUE
 from foretype.engine.interface import EngineError, EngineLost, EngineResting, Speed
+from foretype.engine.ipc import process
+from foretype.engine.ipc.process import engines
+from foretype.engine.ipc.protocol import Load
 from foretype.engine.opening import open_engine
-from foretype.engine.shared import launching
-from foretype.engine.shared.address import engines
-from foretype.engine.shared.messages import Load
 from foretype.engine.worker import loading, model
 from foretype.settings import Settings
 from tests.waiting import until
@@ -142,7 +142,7 @@ async def test_an_interrupted_download_leaves_no_model_and_is_made_again(hub):
 
 
 async def test_a_full_disk_is_named_and_leaves_no_model(hub, monkeypatch):
-    monkeypatch.setattr(launching, "WORKER", ("/bin/sh", "-c", 'ulimit -f 100; exec "$@"', "sh", *launching.WORKER))
+    monkeypatch.setattr(process, "WORKER", ("/bin/sh", "-c", 'ulimit -f 100; exec "$@"', "sh", *process.WORKER))
     with pytest.raises(EngineError, match=r"Could not download .*File too large"):
         await load("0.5b")
     assert not list(CATALOGUE["0.5b"].folder.rglob("*.gguf"))
@@ -184,9 +184,9 @@ async def test_a_damaged_file_names_the_cause_and_the_next_step(tiny, tmp_path, 
 
 
 def test_the_default_model_follows_the_device(monkeypatch):
-    assert launching.model_name(Settings()) == ("1.5b" if loading.llama.llama_supports_gpu_offload() else "0.5b")
-    monkeypatch.setattr(launching, "_has_gpu", lambda: True)
-    assert [launching.model_name(Settings(gpu_layers=layers)) for layers in (0, -1)] == ["0.5b", "1.5b"]
+    assert process.model_name(Settings()) == ("1.5b" if loading.llama.llama_supports_gpu_offload() else "0.5b")
+    monkeypatch.setattr(process, "_has_gpu", lambda: True)
+    assert [process.model_name(Settings(gpu_layers=layers)) for layers in (0, -1)] == ["0.5b", "1.5b"]
 
 
 def test_fewer_layers_go_to_a_gpu_that_cannot_hold_them_all(tiny, monkeypatch):
@@ -237,6 +237,6 @@ def test_the_build_follows_the_gpu_and_its_toolkit(programs, tmp_path):
 def test_a_slow_model_is_reported_with_a_smaller_one(tmp_path):
     with (path := tmp_path / "big.gguf").open("wb") as file:
         file.truncate(8_100_000_000)
-    [notice] = model._speed_notices(path, Speed(reading=30, writing=3))
+    [notice] = model._speed_notices(path, Speed(prefill=30, decode=3))
     assert notice.endswith("Set model to 0.5b.")
-    assert not list(model._speed_notices(path, Speed(reading=300, writing=30)))
+    assert not list(model._speed_notices(path, Speed(prefill=300, decode=30)))

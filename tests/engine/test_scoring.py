@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from benchmarks import standins
-from foretype.engine.interface import Passage, Urgency, perplexity
+from foretype.engine.interface import Passage, Priority, perplexity
 from foretype.engine.opening import open_engine
-from foretype.engine.worker.turn import Interrupted, Turn
+from foretype.engine.worker.scheduler import Interrupted, JobContext
 from foretype.settings import Settings
 from tests.in_process import InProcessEngine
 from tests.samples import AREAS, EXPRESS, EXPRESS_REST, LINE_REST, LINE_START, SHIPPING
@@ -30,9 +30,9 @@ def toy():
 
 
 def cost(model, *passages):
-    before = model.scorer.reader.tokens_read
-    model.scorer.score(passages, Turn())
-    return model.scorer.reader.tokens_read - before
+    before = model.scorer.batcher.tokens_fed
+    model.scorer.score(passages, JobContext())
+    return model.scorer.batcher.tokens_fed - before
 
 
 async def test_perplexities_agree_with_llama_cpp_pythons_own_evaluation(tiny):
@@ -62,16 +62,16 @@ def test_nothing_is_read_twice(toy):
 
 
 def test_scoring_pushes_out_no_prompt(toy):
-    toy.warm((CODE[:4000], "a"), Turn())
-    before = toy.reader.tokens_read
+    toy.prefill((CODE[:4000], "a"), JobContext())
+    before = toy.batcher.tokens_fed
     assert cost(toy, *(Passage(f"{number}{CODE[:900]}", "query") for number in range(40))) > 2 * toy.description.window
-    toy.warm((CODE[:4000], "b c"), Turn())
-    assert toy.reader.tokens_read - before < 4
+    toy.prefill((CODE[:4000], "b c"), JobContext())
+    assert toy.batcher.tokens_fed - before < 4
 
 
 def test_a_passage_longer_than_the_cache_is_scored_in_full(toy):
     passages = [Passage("a", CODE), Passage(CODE, "a"), Passage("a", "")]
-    long_text, long_context, empty = toy.scorer.score(passages, Turn())
+    long_text, long_context, empty = toy.scorer.score(passages, JobContext())
     assert sum(line.tokens for line in long_text) == len(toy.tokenizer.text_tokens(CODE)) > 4000
     assert [line.tokens for line in long_context + empty] == [1, 0]
 
@@ -80,16 +80,16 @@ def test_a_passage_longer_than_the_cache_is_scored_in_full(toy):
 def test_interruptions_and_reuse_change_no_score(path):
     scorer, checks, interruptions = InProcessEngine(path()).model.scorer, iter(range(10**7)), 0
     passages = [Passage(CODE[start : start + 1500], AREAS) for start in range(0, 9000, 1500)]
-    scorer.score([Passage(passages[0].context, SHIPPING)], Turn())
+    scorer.score([Passage(passages[0].context, SHIPPING)], JobContext())
     # A transformer is also asked within each batch.
     period = 20 if path is standins.mamba else 300
     while True:
         try:
-            scores = scorer.score(passages, Turn(lambda: next(checks) % period == 10, in_background=True))
+            scores = scorer.score(passages, JobContext(lambda: next(checks) % period == 10, in_background=True))
             break
         except Interrupted:
             interruptions += 1
-    cold = [InProcessEngine(path()).model.scorer.score([passage], Turn())[0] for passage in passages[::5]]
+    cold = [InProcessEngine(path()).model.scorer.score([passage], JobContext())[0] for passage in passages[::5]]
     assert interruptions > 1
     np.testing.assert_allclose(np.array(scores[::5]), np.array(cold), atol=0.02)
 
@@ -97,9 +97,9 @@ def test_interruptions_and_reuse_change_no_score(path):
 async def test_a_key_goes_before_scoring_which_can_be_cancelled(tiny):
     async with open_engine(Settings(model=tiny)) as engine:
         endless = [Passage("", f"{number}{CODE}") for number in range(100)]
-        background = asyncio.create_task(engine.score(endless, Urgency.IDLE))
+        background = asyncio.create_task(engine.score(endless, Priority.IDLE))
         await asyncio.sleep(0.5)
         assert (await engine.generate((AREAS, LINE_START), 0)).text == LINE_REST
         background.cancel()
-        _, helped, unhelped = perplexities(await engine.score(PASSAGES, Urgency.IDLE))
+        _, helped, unhelped = perplexities(await engine.score(PASSAGES, Priority.IDLE))
         assert helped < unhelped

@@ -10,11 +10,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from foretype.engine.interface import Ending, EngineError, EngineLost, EngineResting, Passage, Urgency
+from foretype.engine.interface import EngineError, EngineLost, EngineResting, Passage, Priority, StopReason
+from foretype.engine.ipc import client
+from foretype.engine.ipc.process import address_of, engines, log_file
+from foretype.engine.ipc.protocol import Prefill
 from foretype.engine.opening import open_engine
-from foretype.engine.shared import client
-from foretype.engine.shared.address import address_of, engines, log_file
-from foretype.engine.shared.messages import Warm
 from foretype.settings import Settings
 from tests.waiting import until
 
@@ -53,12 +53,12 @@ async def test_only_its_user_can_reach_it(join, tiny):
     assert engines()[0].net_connections("inet") == []
 
 
-@pytest.mark.parametrize("urgency", [Urgency.IDLE, Urgency.BULK])
-async def test_a_key_comes_before_what_others_asked_earlier(join, urgency):
+@pytest.mark.parametrize("priority", [Priority.IDLE, Priority.BULK])
+async def test_a_key_comes_before_what_others_asked_earlier(join, priority):
     typist, reader, compressor = await join(), await join(), await join()
     earlier = [
-        asyncio.create_task(reader.warm((CODE[:8000],))),
-        asyncio.create_task(compressor.score([Passage("", CODE)], urgency)),
+        asyncio.create_task(reader.prefill((CODE[:8000],))),
+        asyncio.create_task(compressor.score([Passage("", CODE)], priority)),
     ]
     await asyncio.sleep(0.2)
     assert (await typist.generate(PROMPT, 0)).text == "load(file)"
@@ -70,24 +70,24 @@ async def test_a_key_comes_before_what_others_asked_earlier(join, urgency):
 async def test_a_client_takes_its_prompts_with_it_and_leaves_those_of_others(join):
     leaving, staying = await join(), await join()
     gone, kept = (CODE[:600],), (CODE[600:1200],)
-    await leaving.warm(gone)
-    await staying.warm(kept)
+    await leaving.prefill(gone)
+    await staying.prefill(kept)
     leaving.leave()
     await join()
-    assert (await staying.generate(gone, 1, most_unread=20)).ending is Ending.UNREAD
-    assert (await staying.generate(kept, 1, most_unread=20)).ending is not Ending.UNREAD
+    assert (await staying.generate(gone, 1, max_prefill=20)).stop_reason is StopReason.UNCACHED
+    assert (await staying.generate(kept, 1, max_prefill=20)).stop_reason is not StopReason.UNCACHED
 
 
 async def test_the_prompt_that_was_used_longest_ago_makes_room(join):
     first, second = await join(), await join()
     old, used = (CODE[:400],), (CODE[400:800],)
-    await first.warm(used)
-    await first.warm(old)
+    await first.prefill(used)
+    await first.prefill(old)
     for number in range(31):
-        await first.warm((f"{used[0]}{number} ",))
-        await second.warm((f"{chr(65 + number)} {CODE[800:1200]}",))
-    assert (await first.generate(old, 1, most_unread=20)).ending is Ending.UNREAD
-    assert (await first.generate(used, 1, most_unread=20)).ending is not Ending.UNREAD
+        await first.prefill((f"{used[0]}{number} ",))
+        await second.prefill((f"{chr(65 + number)} {CODE[800:1200]}",))
+    assert (await first.generate(old, 1, max_prefill=20)).stop_reason is StopReason.UNCACHED
+    assert (await first.generate(used, 1, max_prefill=20)).stop_reason is not StopReason.UNCACHED
 
 
 async def test_other_settings_apply_once_nobody_uses_the_old_ones(join):
@@ -144,7 +144,7 @@ async def test_the_log_of_a_fault_quotes_no_prompt_and_is_bounded(join):
     log_file().write_bytes(b"earlier\n" * 200_000)
     engine = await join()
     # No model has this token, and the error would name it.
-    engine.channel.send(Warm(99, ("a = ", -123456789)))
+    engine.channel.send(Prefill(99, ("a = ", -123456789)))
     assert "See " + str(log_file()) in str(await engine.failure())
     log = log_file().read_text()
     assert "OverflowError" in log

@@ -8,9 +8,9 @@ import pytest
 from benchmarks import standins
 from benchmarks.servers import llama_server, ollama
 from foretype.cli import main
-from foretype.engine.interface import Ending, EngineError, EngineLost, Passage
+from foretype.engine.interface import EngineError, EngineLost, Passage, StopReason
 from foretype.engine.opening import open_engine
-from foretype.engine.remote.vocabularies import is_whole
+from foretype.engine.vocabulary import is_whole
 from foretype.evaluation.editor import editor_for
 from foretype.settings import Settings
 from tests.in_process import InProcessEngine, tokenizer_of
@@ -50,12 +50,12 @@ async def test_finishes_a_line_from_any_key_in_it(engine):
     line = LINE_START + LINE_REST
     for typed in range(len("    s"), len(line) + 1):
         written = await engine.generate((AREAS, line[:typed]), 0.2)
-        assert (line[:typed] + written.text, written.ending) == (line, Ending.BREAK)
+        assert (line[:typed] + written.text, written.stop_reason) == (line, StopReason.BREAK)
 
 
 async def test_stops_where_the_model_is_unsure(engine):
     prompt = ("import os\n\n", "name = ")
-    assert (await engine.generate(prompt, 0.5)).ending is Ending.UNSURE
+    assert (await engine.generate(prompt, 0.5)).stop_reason is StopReason.UNSURE
     assert (await engine.generate(prompt, 0)).text
 
 
@@ -90,9 +90,9 @@ async def test_a_key_that_overtakes_another_finds_the_prompt_still_read(engine, 
     assert server.tokens_read() - before < 150
 
 
-async def test_a_warmed_prompt_is_not_read_again(engine, server):
-    prompt, before = (f"# warmed\n{LONG}", LINE_START), server.tokens_read()
-    await engine.warm(prompt)
+async def test_a_prefilled_prompt_is_not_read_again(engine, server):
+    prompt, before = (f"# prefilled\n{LONG}", LINE_START), server.tokens_read()
+    await engine.prefill(prompt)
     while server.tokens_read() - before < 300:
         await asyncio.sleep(0.05)
     assert (await engine.generate(prompt, 0)).text == LINE_REST

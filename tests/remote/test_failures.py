@@ -5,7 +5,7 @@ import json
 import pytest
 
 from foretype.engine.interface import EngineError, EngineLost, Passage
-from foretype.engine.remote.link import Refused
+from foretype.engine.remote.http_client import Refused
 
 LOADING = {"error": {"code": 503, "message": "Loading model", "type": "unavailable_error"}}
 

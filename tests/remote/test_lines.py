@@ -6,7 +6,7 @@ from itertools import groupby
 
 import pytest
 
-from foretype.engine.interface import Ending, Passage, Remote, Speed, Surprise, Urgency
+from foretype.engine.interface import NegLogLikelihood, Passage, Priority, Remote, Speed, StopReason
 from foretype.settings import Settings
 from foretype.suggest.budgets import Budgets
 from tests.remote.mock_vllm import MARKERS, TEXTS, decode
@@ -14,29 +14,35 @@ from tests.scripted import Typist
 
 
 @pytest.mark.parametrize(
-    ("knows", "typed", "text", "ending"),
+    ("knows", "typed", "text", "stop_reason"),
     [
-        ("return total\n", "return", " total", Ending.BREAK),
-        ("return total\n", "return ", "total", Ending.BREAK),
-        ("return total\n", "return to", "tal", Ending.BREAK),
-        ("if ready(job):\n", "if ready(job", "):", Ending.BREAK),
-        ("a = b", "a =", " b", Ending.END),
-        ("a = b<|fim_middle|>c\n", "a =", " b", Ending.END),
-        ("a = f(¿b)\n", "a =", " f(", Ending.UNSURE),
-        ("a = 'b😀'\n", "a =", " 'b", Ending.UNSURE),
-        ("naïve = total\n", "naïve = t", "otal", Ending.BREAK),
-        ("naïve = total\n", "naï", "ve = total", Ending.BREAK),
+        ("return total\n", "return", " total", StopReason.BREAK),
+        ("return total\n", "return ", "total", StopReason.BREAK),
+        ("return total\n", "return to", "tal", StopReason.BREAK),
+        ("if ready(job):\n", "if ready(job", "):", StopReason.BREAK),
+        ("a = b", "a =", " b", StopReason.END),
+        ("a = b<|fim_middle|>c\n", "a =", " b", StopReason.END),
+        ("a = f(¿b)\n", "a =", " f(", StopReason.UNSURE),
+        ("a = 'b😀'\n", "a =", " 'b", StopReason.UNSURE),
+        ("naïve = total\n", "naïve = t", "otal", StopReason.BREAK),
+        ("naïve = total\n", "naï", "ve = total", StopReason.BREAK),
     ],
 )
-async def test_heals_and_stops_as_the_local_engine_does(server, connect, knows, typed, text, ending):
+async def test_heals_and_stops_as_the_local_engine_does(server, connect, knows, typed, text, stop_reason):
     server.knows = knows
     line = await (await connect()).generate(("# a\n", typed), 0.5)
-    assert (line.text, line.ending) == (text, ending)
+    assert (line.text, line.stop_reason) == (text, stop_reason)
+
+
+async def test_a_line_has_its_probability(server, connect):
+    server.knows = "a = f(¿b)\n"
+    line = await (await connect()).generate(("a =",), 0.5)
+    assert (line.text, line.probability) == (" f(", pytest.approx(0.99**3, rel=1e-3))
 
 
 async def test_a_loop_is_given_up(server, connect):
     server.knows = "x = [" + "0, " * 99
-    assert (await (await connect()).generate(("x = [",), 0)).ending is Ending.ENDLESS
+    assert (await (await connect()).generate(("x = [",), 0)).stop_reason is StopReason.ENDLESS
 
 
 async def test_heals_a_word_that_is_not_among_the_likeliest(server, connect):
@@ -81,7 +87,7 @@ async def test_a_line_that_was_anticipated_needs_no_request(server, connect):
 
 
 async def test_a_prompt_beyond_the_window_is_not_sent(server, connect):
-    assert (await (await connect()).generate(("a\n" * 3000, "b"), 0)).ending is Ending.ENDLESS
+    assert (await (await connect()).generate(("a\n" * 3000, "b"), 0)).stop_reason is StopReason.ENDLESS
     assert not server.completions
 
 
@@ -104,7 +110,7 @@ async def test_background_work_sends_nothing_more_until_a_key_is_answered(server
     background = asyncio.create_task(engine.anticipate(("later =",), 0))
     await server.stalled.wait()
     key = asyncio.create_task(engine.generate(("now =",), 0))
-    scoring = asyncio.create_task(engine.score([Passage("", "idle")], Urgency.IDLE))
+    scoring = asyncio.create_task(engine.score([Passage("", "idle")], Priority.IDLE))
     await asyncio.sleep(0)
     server.running.set()
     await asyncio.gather(background, key, scoring)
@@ -115,13 +121,13 @@ async def test_background_work_sends_nothing_more_until_a_key_is_answered(server
 async def test_scores_each_line_and_remembers_that(server, connect):
     engine, passages = await connect(), [Passage("x\n", "a total\nb")]
     for _ in range(2):
-        assert await engine.score(passages) == [(Surprise(1.5, 3), Surprise(0.5, 1))]
+        assert await engine.score(passages) == [(NegLogLikelihood(1.5, 3), NegLogLikelihood(0.5, 1))]
     assert len(server.completions) == 1
 
 
 async def test_scores_a_passage_longer_than_the_window(server, connect):
     [scores] = await (await connect()).score([Passage("c" * 5000, "a" * 5000)])
-    assert scores == (Surprise(2500, 5000),)
+    assert scores == (NegLogLikelihood(2500, 5000),)
     assert max(len(body["prompt"]) for body in server.completions) < 4096
 
 

@@ -87,6 +87,6 @@ def _file_or_hub_model(name: str) -> HubModel | Path:
 
 
 def smaller_model(most_bytes: float) -> str | None:
-    """The largest model of at most that size. Writing speed goes with size, since each token reads all weights."""
+    """The largest model of at most that size. Decoding speed goes with size, since each token reads all weights."""
     fitting = [name for name, model in CATALOGUE.items() if model.megabytes * 1e6 <= most_bytes]
     return max(fitting, key=lambda name: CATALOGUE[name].megabytes, default=None)

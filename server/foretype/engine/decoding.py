@@ -1,81 +1,233 @@
-"""The token loop: write the rest of a line for as long as the model is sure of it."""
+"""The token loop: heal what is half typed, then decode the rest of the line for as long as the model is sure of it.
 
+The loop does no I/O. It is a generator that yields each context that it needs odds for and is sent those odds, so the
+worker and the remote engines drive the same one.
+"""
+
+import heapq
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from heapq import nlargest
+from collections.abc import Awaitable, Callable, Generator, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
 
-from foretype.engine.healing import Choice, Lexicon, Predict, Tokens, heal, unconstrained
-from foretype.engine.interface import Ending, Line
+import numpy as np
+from numpy.typing import NDArray
+
+from foretype.engine.interface import Line, StopReason
+from foretype.engine.vocabulary import Tokens
 
 MAX_LINE_TOKENS = 96
 # This many tokens that repeat a short pattern are a loop, not a row of zeros that someone wants.
 _LOOP_TOKENS = 30
 _FORKS = 5
+_NEXT_KEYS, _LEAST_LIKELY_KEY = 4, 0.04
+# A way to split the typed text, other than the tokenizer's own, is worth a model call from this probability.
+_PLAUSIBLE = 0.02
+# The candidates among a server's top tokens stand for all candidates when they outweigh the last of those by this much.
+_CLEAR_LEAD = 10
 _LINE_BREAK = re.compile(rb"[\r\n]")
 # Half a character, a control character, or a space of no width.
 _UNPRINTABLE = re.compile(r"[\ufffd\u200b\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def write_line(predict: Predict, lexicon: Lexicon, prompt: Tokens, taken_back: Tokens, floor: float) -> Line:
-    """Continue greedily from `prompt` through the text of `taken_back` to the end of the line."""
-    choice, agreement = heal(predict, lexicon, prompt, taken_back)
-    writer = LineWriter(lexicon, prompt, floor, agreement)
-    while not (line := writer.take(choice)):
-        choice = unconstrained(predict, writer.tokens)
-    return line
+class Context(NamedTuple):
+    """Tokens after which the loop needs the odds."""
+
+    tokens: Tokens
+    # Whether the loop will go on from the likeliest token, so that a server may as well decode further.
+    continues: bool = False
+    # Set only after top odds that said too little of these tokens. The odds among them may be in any scale, or empty.
+    among: Tokens = ()
 
 
-class LineWriter:
-    """Takes one choice after another, wherever they come from, until the line is over."""
+T = TypeVar("T")
+# Our own model gives the probability of every token of the vocabulary. A server gives only the likeliest few.
+Probabilities = NDArray[np.float32]
+TopOdds = dict[int, float]
+Odds = Probabilities | TopOdds
+Loop = Generator[Context, Odds, T]
 
-    def __init__(self, lexicon: Lexicon, prompt: Tokens, floor: float, agreement: float) -> None:
-        # What the next choice must follow.
-        self.tokens = prompt
-        self._lexicon, self._start, self._floor, self._agreement = lexicon, len(prompt), floor, agreement
-        self._written, self._confidence = b"", 1.0
-        self._forks: dict[bytes, float] = {}
 
-    def take(self, choice: Choice) -> Line | None:
-        """The line, if it ends with this choice."""
-        (token, shown, probability), *rivals = _likeliest(choice, self._lexicon)
-        for _, other, chance in rivals:
+def drive(loop: Loop[T], predict: Callable[[Tokens], Probabilities]) -> T:
+    odds: Any = None
+    while True:
+        try:
+            context = loop.send(odds)
+        except StopIteration as stop:
+            return cast(T, stop.value)
+        odds = predict(context.tokens)
+
+
+async def drive_async(loop: Loop[T], predict: Callable[[Context], Awaitable[Odds]]) -> T:
+    odds: Any = None
+    while True:
+        try:
+            context = loop.send(odds)
+        except StopIteration as stop:
+            return cast(T, stop.value)
+        odds = await predict(context)
+
+
+class Lexicon:
+    """Finds tokens by the start of their text."""
+
+    def __init__(self, texts: Sequence[bytes]) -> None:
+        self.texts = texts
+        order = sorted(range(len(texts)), key=texts.__getitem__)
+        self._sorted = [texts[token] for token in order]
+        self._tokens = np.array(order)
+
+    def starting_with(self, text: bytes) -> NDArray[np.intp]:
+        # No UTF-8 holds the byte FF.
+        return self._between(text, text + b"\xff")
+
+    def shorter_starts_of(self, text: bytes) -> Iterator[int]:
+        for length in range(1, len(text)):
+            yield from self._between(text[:length], text[:length] + b"\0").tolist()
+
+    def _between(self, low: bytes, high: bytes) -> NDArray[np.intp]:
+        return self._tokens[bisect_left(self._sorted, low) : bisect_left(self._sorted, high)]
+
+
+class _Choice(NamedTuple):
+    """The tokens that may follow `tokens`, each beginning with `typed` bytes that the user already has."""
+
+    tokens: Tokens
+    typed: int
+    candidates: NDArray[np.intp]
+    probabilities: NDArray[np.floating]
+
+    def likeliest(self, lexicon: Lexicon) -> Iterator[tuple[int, bytes, float]]:
+        """The few candidates that can matter, in order, each with the text that it adds and its probability."""
+        rivals = np.flatnonzero(self.probabilities >= self.probabilities.max() / 100)
+        rivals = rivals[np.argsort(-self.probabilities[rivals])[:48]]
+        for token, chance in zip(self.candidates[rivals].tolist(), self.probabilities[rivals].tolist(), strict=True):
+            yield token, lexicon.texts[token][self.typed :], chance
+
+
+def decode_line(lexicon: Lexicon, prompt: Tokens, taken_back: Tokens, floor: float) -> Loop[Line]:
+    """Continue greedily through `taken_back`'s text, until the line ends or its probability falls under `floor`."""
+    choice, agreement = yield from _heal(lexicon, prompt, taken_back)
+    written, doubted, probability = b"", b"", 1.0
+    # The probability of the written text's first so many bytes.
+    starts = {0: probability}
+    forks: dict[bytes, float] = {}
+    while True:
+        (token, shown, chance), *rivals = _by_shown_text(choice, lexicon)
+        for _, other, its_chance in rivals:
             if other.strip() and not other.startswith(shown or b"\n") and not shown.startswith(other):
-                self._forks[self._written + other] = self._confidence * chance
-        self._confidence *= probability
-        if shown and self._confidence < self._floor:
-            return self._line(Ending.UNSURE, doubted=shown)
-        self._written += shown
-        self.tokens = (*choice.tokens, token)
-        if not (text := self._lexicon.texts[token]):
-            return self._line(Ending.END)
-        if _LINE_BREAK.search(text, choice.typed):
-            return self._line(Ending.BREAK)
-        return self._line(Ending.ENDLESS) if _is_endless(self.tokens[self._start :]) else None
+                forks[written + other] = probability * its_chance
+        probability *= chance
+        reason: StopReason | None
+        if shown and probability < floor:
+            reason, doubted = StopReason.UNSURE, shown
+            break
+        written += shown
+        starts.setdefault(len(written), probability)
+        tokens = (*choice.tokens, token)
+        if reason := _stop_reason(tokens[len(prompt) :], lexicon.texts[token], choice.typed):
+            break
+        choice = yield from _unconstrained(tokens)
+    text, *unprintable = _UNPRINTABLE.split(written.decode(errors="replace"), maxsplit=1)
+    if unprintable and reason is not StopReason.ENDLESS:
+        reason, doubted = StopReason.UNSURE, b""
+    probability = starts[min(length for length in starts if length >= len(text.encode()))]
+    return Line(text, reason, doubted.decode(errors="replace"), agreement, _likeliest_forks(forks), probability)
 
-    def _line(self, ending: Ending, doubted: bytes = b"") -> Line:
-        text, *unprintable = _UNPRINTABLE.split(self._written.decode(errors="replace"), maxsplit=1)
-        if unprintable and ending is not Ending.ENDLESS:
-            ending, doubted = Ending.UNSURE, b""
-        return Line(text, ending, doubted.decode(errors="replace"), self._agreement, _likeliest_forks(self._forks))
+
+def likely_keys(lexicon: Lexicon, prompt: Tokens, taken_back: Tokens) -> Loop[list[str]]:
+    """The keys that the model expects next, the likeliest first."""
+    choice, _ = yield from _heal(lexicon, prompt, taken_back)
+    chances: dict[bytes, float] = defaultdict(float)
+    for _, added, chance in choice.likeliest(lexicon):
+        chances[added[:1]] += chance
+    # The word may end here, however unlikely the model finds that: it does not know the user's names.
+    ends_here = chances.pop(b"", 0.0)
+    for _, added, chance in (yield from _unconstrained(prompt + taken_back)).likeliest(lexicon):
+        chances[added[:1]] += ends_here * chance
+    keys = heapq.nlargest(_NEXT_KEYS, chances, key=chances.__getitem__)
+    return [key.decode() for key in keys if key and key.isascii() and chances[key] >= _LEAST_LIKELY_KEY]
 
 
-def _likeliest(choice: Choice, lexicon: Lexicon) -> list[tuple[int, bytes, float]]:
+def _unconstrained(tokens: Tokens) -> Loop[_Choice]:
+    odds = yield Context(tokens, continues=True)
+    if isinstance(odds, dict):
+        return _Choice(tokens, 0, np.array(list(odds)), np.array(list(odds.values())))
+    candidates = np.flatnonzero(odds >= odds.max() / 100)
+    return _Choice(tokens, 0, candidates, odds[candidates])
+
+
+def _heal(lexicon: Lexicon, prompt: Tokens, taken_back: Tokens) -> Loop[tuple[_Choice, float]]:
+    """Token healing: the likeliest way to write `taken_back`'s text and go on, and the probability of that text.
+
+    Taking the likeliest token that agrees would spell ` conf` as ` c` + `onf` whenever `c` is a likely name,
+    so whole splits are compared, best first, until none that is left can win.
+    """
+    if not taken_back:
+        return (yield from _unconstrained(prompt)), 1.0
+    splits: list[tuple[float, Tokens, bytes]] = [(-1.0, (), b"".join(lexicon.texts[t] for t in taken_back))]
+    found: list[tuple[float, _Choice, Odds]] = []
+    while splits and all(-splits[0][0] > mass for mass, _, _ in found):
+        cost, split, rest = heapq.heappop(splits)
+        odds = yield Context(prompt + split)
+        probabilities = _spread(odds, len(lexicon.texts)) if isinstance(odds, dict) else odds
+        if (candidates := lexicon.starting_with(rest)).size:
+            joint = probabilities[candidates].astype(np.float64) * -cost
+            found.append((float(joint.sum()), _Choice(prompt + split, len(rest), candidates, joint), odds))
+        for token in lexicon.shorter_starts_of(rest):
+            longer, probability = (*split, token), float(probabilities[token])
+            if probability >= _PLAUSIBLE or longer == taken_back[: len(longer)]:
+                heapq.heappush(splits, (cost * probability, longer, rest[len(lexicon.texts[token]) :]))
+    agreement = sum(mass for mass, _, _ in found)
+    _, choice, odds = max(found, key=lambda each: each[0])
+    choice = choice._replace(probabilities=choice.probabilities / (agreement or 1))
+    if isinstance(odds, dict):
+        choice = (yield from _narrowed(choice, odds)) or (yield from _unconstrained(prompt + taken_back))
+    return choice, agreement
+
+
+def _spread(top: TopOdds, size: int) -> Probabilities:
+    """The tokens that a server did not name share what is left."""
+    probabilities = np.full(size, max(1 - sum(top.values()), 1e-4) / size, np.float32)
+    probabilities[list(top)] = list(top.values())
+    return probabilities
+
+
+def _narrowed(choice: _Choice, top: TopOdds) -> Loop[_Choice | None]:
+    """The choice among those candidates that a server names, if need be when it is asked about them alone."""
+    candidates = set(choice.candidates.tolist())
+    named = {token: chance for token, chance in top.items() if token in candidates}
+    if len(named) < len(candidates) and sum(named.values()) < _CLEAR_LEAD * min(top.values()):
+        asked = cast(TopOdds, (yield Context(choice.tokens, among=tuple(sorted(candidates)))))
+        named = {token: chance for token, chance in asked.items() if token in candidates} or named
+    if not (total := sum(named.values())):
+        return None
+    probabilities = np.array(list(named.values())) * (float(choice.probabilities.sum()) / total)
+    return choice._replace(candidates=np.array(list(named)), probabilities=probabilities)
+
+
+def _by_shown_text(choice: _Choice, lexicon: Lexicon) -> list[tuple[int, bytes, float]]:
     """A few tokens, the text each adds to the line, and that text's probability: `)` and `)\\n` count as one."""
     totals: dict[bytes, float] = defaultdict(float)
     tokens: dict[bytes, int] = {}
-    for token, probability in choice.likeliest():
-        shown = _LINE_BREAK.split(lexicon.texts[token][choice.typed :])[0]
-        totals[shown] += probability
+    for token, added, chance in choice.likeliest(lexicon):
+        shown = _LINE_BREAK.split(added)[0]
+        totals[shown] += chance
         tokens.setdefault(shown, token)
-    return [(tokens[shown], shown, totals[shown]) for shown in nlargest(_FORKS, totals, key=totals.__getitem__)]
+    return [(tokens[shown], shown, totals[shown]) for shown in heapq.nlargest(_FORKS, totals, key=totals.__getitem__)]
+
+
+def _stop_reason(decoded: Tokens, last_text: bytes, typed: int) -> StopReason | None:
+    if not last_text:
+        return StopReason.END
+    if _LINE_BREAK.search(last_text, typed):
+        return StopReason.BREAK
+    tail = decoded[-_LOOP_TOKENS:]
+    loops = len(tail) == _LOOP_TOKENS and any(tail[period:] == tail[:-period] for period in range(1, 8))
+    return StopReason.ENDLESS if loops or len(decoded) >= MAX_LINE_TOKENS else None
 
 
 def _likeliest_forks(forks: dict[bytes, float]) -> tuple[str, ...]:
-    texts = (fork.decode(errors="replace") for fork in nlargest(_FORKS, forks, key=forks.__getitem__))
+    texts = (fork.decode(errors="replace") for fork in heapq.nlargest(_FORKS, forks, key=forks.__getitem__))
     return tuple(text for text in texts if not _UNPRINTABLE.search(text))
-
-
-def _is_endless(written: Tokens) -> bool:
-    tail = written[-_LOOP_TOKENS:]
-    loops = len(tail) == _LOOP_TOKENS and any(tail[period:] == tail[:-period] for period in range(1, 8))
-    return loops or len(written) >= MAX_LINE_TOKENS

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from foretype.engine.vocabulary import Vocabulary
 
-# Numbers are marker tokens. Strings are only ever text, whatever they spell.
+# In a prompt, numbers are marker tokens. Strings are only ever text, whatever they spell.
 Prompt = tuple[int | str, ...]
 # The part of a window that is kept for what is typed and written after a prompt is chosen.
 HEADROOM = 1024
@@ -30,12 +30,12 @@ class EngineResting(EngineError):
         super().__init__("The model is resting. It loads again when it is needed.")
 
 
-class Ending(Enum):
+class StopReason(Enum):
     BREAK = "line break"
     END = "end of text"
     UNSURE = "low confidence"
     ENDLESS = "no end in sight"
-    UNREAD = "too much to read first"
+    UNCACHED = "too much to prefill first"
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,15 @@ class Line:
     """What the model wrote from the end of a prompt, up to a line break."""
 
     text: str
-    ending: Ending
-    # What it would have written next, when it stopped for low confidence.
+    stop_reason: StopReason
+    # What the model would have written next, when it stopped for low confidence.
     doubted: str = ""
-    # The probability that it gave to the characters that healing took back.
+    # The probability that the model gave to the characters that healing took back.
     agreement: float = 1.0
     # Other ways to begin, the likeliest first: the text up to a token that came second or third, and that token.
     forks: tuple[str, ...] = ()
+    # The probability of `text`, given all that was typed. What stopped the line does not count.
+    probability: float = 1.0
 
 
 class Passage(NamedTuple):
@@ -59,30 +61,30 @@ class Passage(NamedTuple):
     text: str
 
 
-class Surprise(NamedTuple):
+class NegLogLikelihood(NamedTuple):
     """Minus the logarithm of the probability that the model gives to some tokens."""
 
     nats: float
     tokens: int
 
 
-# For each line of a passage's text, split at `\n`. A token counts for the line that it starts in.
-Scores = tuple[Surprise, ...]
+# One score for each line of a passage's text, split at `\n`. A token counts for the line that it starts in.
+Scores = tuple[NegLogLikelihood, ...]
 
 
 def scores_by_line(text: str, tokens: Iterable[tuple[bytes, float | None]]) -> Scores:
-    """From the text of each of its tokens, and the nats where they are known."""
+    """Sum up a text's scores from the text of each of its tokens, and the nats where they are known."""
     lines: list[list[float]] = [[] for _ in text.split("\n")]
     row = 0
     for token, nats in tokens:
         if nats is not None:
             lines[row].append(nats)
         row += token.count(b"\n")
-    return tuple(Surprise(sum(nats), len(nats)) for nats in lines)
+    return tuple(NegLogLikelihood(sum(nats), len(nats)) for nats in lines)
 
 
-def perplexity(surprises: Iterable[Surprise]) -> float:
-    nats, tokens = map(sum, zip(*surprises, strict=True))
+def perplexity(scores: Iterable[NegLogLikelihood]) -> float:
+    nats, tokens = map(sum, zip(*scores, strict=True))
     return math.exp(nats / max(tokens, 1))
 
 
@@ -99,18 +101,18 @@ class Progress:
 class Speed:
     """Tokens a second, measured when the model was loaded."""
 
-    reading: float
-    writing: float
+    prefill: float
+    decode: float
 
 
-class Urgency(IntEnum):
+class Priority(IntEnum):
     """Work yields at once to any that is earlier here, and is taken up again afterwards."""
 
     KEY = 0
     NEXT_KEY = 1
     CONTEXT = 2
     IDLE = 3
-    # A command's: at full speed while the engine has no other client.
+    # A command's work, done at full speed while the engine has no other client.
     BULK = 4
 
 
@@ -118,7 +120,7 @@ class Urgency(IntEnum):
 class Remote:
     """What a model on a server can do, where that is less than one in our own process can."""
 
-    # Whether it scores text as fast as it reads, and forgets no prompt for that.
+    # Whether the server scores text as fast as it prefills, and forgets no prompt for that.
     reranks: bool
     # What the server's API lacks, each with its consequence.
     lacks: tuple[str, ...]
@@ -139,7 +141,7 @@ class Description:
 
     @property
     def name(self) -> str:
-        """Without its folders and its `.gguf`."""
+        """The model's name, without its folders and its `.gguf`."""
         name = self.path.partition("#")[2] if self.remote else self.path
         return PureWindowsPath(name).name.removesuffix(".gguf")
 
@@ -148,22 +150,22 @@ class Engine(Protocol):
     def describe(self) -> Description: ...
 
     async def generate(
-        self, prompt: Prompt, confidence: float, urgency: Urgency = Urgency.KEY, most_unread: int | None = None
+        self, prompt: Prompt, confidence: float, priority: Priority = Priority.KEY, max_prefill: int | None = None
     ) -> Line:
         """Finish the prompt's last line, stopping where its probability falls under `confidence`.
 
-        Cancelling the caller stops the model's work. An engine that knows that it would first have to read more
-        than `most_unread` tokens writes nothing.
+        Cancelling the caller stops the model's work. An engine that knows that it would first have to prefill more
+        than `max_prefill` tokens decodes nothing.
         """
 
     async def anticipate(self, prompt: Prompt, confidence: float) -> None:
         """In the background, get ready to generate from this prompt, and from it with one more key typed."""
 
-    async def warm(self, prompt: Prompt) -> None:
-        """In the background, read the prompt, so that one which begins with it is answered sooner."""
+    async def prefill(self, prompt: Prompt) -> None:
+        """In the background, put the prompt in the KV cache, so that one which begins with it is answered sooner."""
 
-    async def score(self, passages: Sequence[Passage], urgency: Urgency = Urgency.BULK) -> list[Scores]:
-        """How much each text surprises the model. It forgets no prompt for this.
+    async def score(self, passages: Sequence[Passage], priority: Priority = Priority.BULK) -> list[Scores]:
+        """How unlikely the model finds each text. Scoring evicts no prompt.
 
         A passage that was scored lately costs nothing, and a context that was read lately is not read again.
         """

@@ -1,17 +1,21 @@
-"""A model's tokens, and how it splits text into pieces before it merges each piece into tokens."""
+"""A model's tokens: which of them are markers, and how text and prompts are split into them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 if TYPE_CHECKING:
     import tiktoken
 
+Tokens = tuple[int, ...]
+
 # GPT-2's split with single digits, as SmolLM2 and StarCoder have it. The lookahead treats a digit as the
 # end of the text, because those models cut digits out first.
 _WORDS_APART = r"'(?:[stmd]|re|ve|ll)| ?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+|\s+(?![^\s\p{N}])|\s+"
-# Punctuation joins the word after it, or the line breaks after it.
+# Qwen's and Llama 3's split: punctuation joins the word after it, or the line breaks after it.
 _JOINED = (
     r"(?i:'(?:[stmd]|re|ve|ll))|[^\r\n\p{L}\p{N}]?\p{L}+|DIGITS"
     r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
@@ -26,8 +30,18 @@ _LOOK_BACK = 100
 _MOST_BYTES_TAKEN_BACK = 64
 
 
-class Infill(NamedTuple):
-    """The markers that llama.cpp found for filling in the middle."""
+class TokenKind(Enum):
+    """What is known of a token that may be a marker, with the spellings that then make it one."""
+
+    CONTROL = re.compile(r".*", re.DOTALL)
+    # Converters label some markers "user defined", along with real text such as runs of spaces and Gemma's `<td>`.
+    USER_DEFINED = re.compile(r"<.*[|｜_\[].*>|\[.+\]|</?(filename|reponame|think)>")
+    # A server may not tell. No tokenizer merges letters with brackets on both sides, so such a token was added by hand.
+    UNTOLD = re.compile(r"[ ▁]?(<.*[A-Za-z].*>|\[/?[A-Za-z_].*\])")
+
+
+class FimTokens(NamedTuple):
+    """The markers for filling in the middle (FIM) that a model declares."""
 
     prefix: int
     suffix: int
@@ -38,15 +52,46 @@ class Infill(NamedTuple):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    # By token id. A marker has no text.
+    # Each token's text, by its id. A marker has no text.
     texts: tuple[bytes, ...]
     # Control tokens and the like, by spelling. Each one ends a suggestion.
     markers: dict[str, int]
     # The GGUF's `tokenizer.ggml.pre`.
     pre_tokenizer: str
-    # Set if prompts must begin with it.
+    # The BOS token, if prompts must begin with it.
     bos: int | None = None
-    infill: Infill | None = None
+    fim: FimTokens | None = None
+    # The EOS token, where it is known.
+    eos: int | None = None
+
+    @classmethod
+    def of(
+        cls,
+        texts: Iterable[bytes],
+        suspects: Iterable[tuple[int, str, TokenKind]],
+        pre_tokenizer: str,
+        fim: Sequence[int | None] = (None,),
+        bos: int | None = None,
+        eos: int | None = None,
+    ) -> Self:
+        """`suspects` are the tokens that may be markers, with their spellings. `fim` is in `FimTokens`'s order."""
+        known, markers = list(texts), {}
+        for token, spelling, kind in suspects:
+            if token in fim or kind.value.fullmatch(spelling):
+                known[token], markers[spelling] = b"", token
+        found = None if None in fim[:3] else FimTokens._make(fim)
+        return cls(tuple(known), markers, pre_tokenizer, bos, found, eos)
+
+    @cached_property
+    def any_marker(self) -> int:
+        """A token that ends a suggestion."""
+        return self.texts.index(b"")
+
+    @property
+    def start(self) -> int:
+        """A token to begin with, since a model predicts nothing from nothing. In training, one text follows another."""
+        known = (self.bos, self.eos, self.markers.get("<|endoftext|>"), self.any_marker)
+        return next(token for token in known if token is not None)
 
     @property
     def pattern(self) -> str:
@@ -65,13 +110,24 @@ class Vocabulary:
         pieces = self._split(text)
         return pieces[-1] if pieces else ""
 
-    def settled(self, tokens: Sequence[int], typed: str) -> int:
-        """How many of the tokens, which end in `typed`, healing leaves alone."""
+    def tokenize(
+        self, prompt: Sequence[int | str], text_tokens: Callable[[str], Tokens], *, whole_characters: bool = False
+    ) -> tuple[Tokens, Tokens]:
+        """The prompt's tokens, in two parts: those that are settled, and those that healing takes back.
+
+        With `whole_characters`, nothing is taken back if that would take a token that is a part of a character.
+        """
+        tokens: Tokens = ()
+        for part in prompt:
+            tokens += text_tokens(part) if isinstance(part, str) else (part,)
+        typed = prompt[-1] if prompt and isinstance(prompt[-1], str) else ""
         settled, unsettled_bytes = len(tokens), min(len(self.last_piece(typed).encode()), _MOST_BYTES_TAKEN_BACK)
         while unsettled_bytes > 0 and settled and (text := self.texts[tokens[settled - 1]]):
             settled -= 1
             unsettled_bytes -= len(text)
-        return settled
+        if whole_characters and not all(is_whole(self.texts[token]) for token in tokens[settled:]):
+            settled = len(tokens)
+        return tokens[:settled] or (self.start,), tokens[settled:]
 
     def boundary(self, text: str) -> int:
         """The last offset at which `text` can be cut in two without changing its tokens, now or later."""
@@ -88,9 +144,14 @@ class Vocabulary:
         return list(_pieces(self.pattern, text[-_LOOK_BACK:]))
 
 
+def is_whole(text: bytes) -> bool:
+    """Whether a token's text is known, and is made of whole characters."""
+    return "\ufffd" not in text.decode(errors="replace")
+
+
 @lru_cache(maxsize=1)
 def _encoding(texts: tuple[bytes, ...], pattern: str) -> "tiktoken.Encoding":
-    """It takes tens of megabytes, and an engine that restarts sends the same vocabulary again."""
+    """An encoding takes tens of megabytes, and an engine that restarts sends the same vocabulary again."""
     import tiktoken
 
     ranks = {text: token for token, text in enumerate(texts) if text}
@@ -102,7 +163,7 @@ def _encoding(texts: tuple[bytes, ...], pattern: str) -> "tiktoken.Encoding":
 
 @lru_cache(maxsize=32)
 def _pieces(pattern: str, text: str) -> tuple[str, ...]:
-    # Imported here, it does not delay the reply to `initialize`.
+    # Imported here, regex does not delay the reply to `initialize`.
     import regex
 
     return tuple(regex.findall(pattern, text))

@@ -8,12 +8,12 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from foretype.engine.healing import Tokens
+from foretype.engine.decoding import TopOdds
 from foretype.engine.interface import EngineError, EngineLost, Remote
-from foretype.engine.remote.api import LOADING_SECONDS, TOP, Odds, OnToken
-from foretype.engine.remote.link import Body, Link, Refused
-from foretype.engine.remote.vocabularies import from_gguf, is_whole
-from foretype.engine.vocabulary import Vocabulary
+from foretype.engine.remote.api import LOADING_SECONDS, TOP, OnToken
+from foretype.engine.remote.http_client import Body, HttpClient, Refused
+from foretype.engine.remote.tokenizer import from_gguf
+from foretype.engine.vocabulary import Tokens, Vocabulary, is_whole
 
 # A model's own file may ask for chance, penalties and stop words.
 _GREEDY = {"temperature": 0, "repeat_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0, "stop": ()}
@@ -46,9 +46,9 @@ class _Event(Struct):
     logprobs: list[_Token] = []
 
 
-async def own_models(link: Link) -> list[str]:
-    """Without the cloud models: for those, Ollama would send the user's code on to another host."""
-    return [model.name for model in (await link.ask("/api/tags", _Models)).models if not model.remote_host]
+async def own_models(http: HttpClient) -> list[str]:
+    """Ollama's models without its cloud models: for those, it would send the user's code on to another host."""
+    return [model.name for model in (await http.request("/api/tags", _Models)).models if not model.remote_host]
 
 
 class Ollama:
@@ -63,8 +63,8 @@ class Ollama:
         ),
     )
 
-    def __init__(self, link: Link, request: Body, vocabulary: Vocabulary, window: int) -> None:
-        self._link, self._request, self.vocabulary, self.window = link, request, vocabulary, window
+    def __init__(self, http: HttpClient, request: Body, vocabulary: Vocabulary, window: int) -> None:
+        self._http, self._request, self.vocabulary, self.window = http, request, vocabulary, window
         texts = vocabulary.texts
         self._tokens = {text.decode(): token for token, text in enumerate(texts) if is_whole(text)} | vocabulary.markers
         self._tokens.pop("\ufffd", None)
@@ -74,25 +74,25 @@ class Ollama:
         self._markers = re.compile("|".join((*map(re.escape, filter(None, vocabulary.markers)), r"\[img-\d+\]")))
 
     @classmethod
-    async def open(cls, link: Link, model: str, idle_minutes: float) -> Self:
-        shown = await link.ask("/api/show", _Shown, {"model": model, "verbose": True})
+    async def open(cls, http: HttpClient, model: str, idle_minutes: float) -> Self:
+        shown = await http.request("/api/show", _Shown, {"model": model, "verbose": True})
         vocabulary = from_gguf(shown.model_info)
         request = {"model": model, "keep_alive": f"{idle_minutes:f}m" if idle_minutes else None}
         # Asking for another window than the server's own would make it load the model again, for everyone.
-        await link.ask("/api/generate", _Event, request, at_least=LOADING_SECONDS)
-        running = {each.name: each.context_length for each in (await link.ask("/api/ps", _Models)).models}
+        await http.request("/api/generate", _Event, request, at_least=LOADING_SECONDS)
+        running = {each.name: each.context_length for each in (await http.request("/api/ps", _Models)).models}
         if model not in running:
-            raise EngineLost(f"{link.url} did not keep {model} loaded. Is it short of memory?")
-        return cls(link, request, vocabulary, running[model])
+            raise EngineLost(f"{http.url} did not keep {model} loaded. Is it short of memory?")
+        return cls(http, request, vocabulary, running[model])
 
     async def tokenize(self, text: str) -> Tokens:
         known = len(self.vocabulary.texts)
         return tuple(token for token in self.vocabulary.encoding.encode_ordinary(text) if token < known)
 
-    async def write(self, prompt: Tokens, most: int, take: OnToken) -> None:
+    async def generate(self, prompt: Tokens, max_tokens: int, take: OnToken) -> None:
         def on_event(event: _Event) -> None:
             if event.response and not event.logprobs:
-                raise EngineError(f"{self._link.url} gives no probabilities. Update Ollama.")
+                raise EngineError(f"{self._http.url} gives no probabilities. Update Ollama.")
             for written in event.logprobs:
                 # Parts of characters all look alike. The likeliest comes first.
                 odds = {self._token(rival): math.exp(rival.logprob) for rival in reversed(written.top_logprobs)}
@@ -100,12 +100,14 @@ class Ollama:
 
         body = {**self._request, "prompt": self._spelled(prompt), "raw": True, "think": False}
         body |= {"truncate": False, "shift": False, "logprobs": True, "top_logprobs": TOP}
-        await self._link.stream("/api/generate", _Event, body | {"options": _GREEDY | {"num_predict": most}}, on_event)
+        await self._http.stream(
+            "/api/generate", _Event, body | {"options": _GREEDY | {"num_predict": max_tokens}}, on_event
+        )
 
-    async def weigh(self, prompt: Tokens, candidates: Sequence[int]) -> Odds:
+    async def odds_among(self, prompt: Tokens, candidates: Sequence[int]) -> TopOdds:
         return {}
 
-    async def surprises(self, context: Tokens, text: Tokens) -> dict[int, float]:
+    async def score(self, context: Tokens, text: Tokens) -> dict[int, float]:
         raise Refused(f"{_CANNOT_SCORE}. Use a local model for this, or one on vLLM or llama-server.")
 
     def _token(self, written: _Token) -> int:

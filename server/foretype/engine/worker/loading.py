@@ -11,17 +11,17 @@ import llama_cpp as llama
 import psutil
 
 from foretype.engine.interface import HEADROOM, EngineError
-from foretype.engine.shared.messages import USUAL_PROMPT_TOKENS, Load
+from foretype.engine.ipc.protocol import USUAL_PROMPT_TOKENS, Load
 
 # A sequence costs nothing until it has cells of its own, but each has a whole state in a recurrent model.
 _SEQUENCES, _RECURRENT_SEQUENCES = 32, 4
-# On a CPU, llama.cpp's fast attention starts at 64 tokens. Larger batches read a little faster, but an
+# On a CPU, llama.cpp's fast attention starts at 64 tokens. Larger batches prefill a little faster, but an
 # overtaken request holds the model to its batch's end, and aborted background work loses its whole batch.
 _CPU_BATCH = 64
 _GPU_BATCH = 512
 _SCORING_CELLS = 2048
 _CPU_SCORING_BATCH = 256
-# The most predictions from one batch. Each is 600 KB with Qwen's vocabulary.
+# The most predictions from one batch. Each takes 600 KB with Qwen's vocabulary.
 MOST_PREDICTIONS = 64
 _LOG_ERROR = 4
 _errors: deque[str] = deque(maxlen=8)
@@ -38,7 +38,7 @@ llama.llama_backend_init()
 
 
 @dataclass(frozen=True)
-class Opened:
+class LlamaHandles:
     model: llama.llama_model_p
     context: llama.llama_context_p
     # With cells of its own, scoring never pushes out what the next key needs.
@@ -56,14 +56,14 @@ def uses_gpu(load: Load) -> bool:
     return load.gpu_layers != 0 and llama.llama_supports_gpu_offload()
 
 
-def open_model(path: Path, load: Load) -> Opened:
+def open_model(path: Path, load: Load) -> LlamaHandles:
     for gpu_layers in _gpu_layers_to_try(path, load):
         if model := _open_file(path, n_gpu_layers=gpu_layers):
             wanted = (load.prompt_tokens or (4096 if gpu_layers else USUAL_PROMPT_TOKENS)) + HEADROOM
             window = min(wanted, llama.llama_model_n_ctx_train(model) or wanted)
             if context := llama.llama_init_from_model(model, context_parameters(model, load, window, gpu_layers)):
                 if scoring := llama.llama_init_from_model(model, _scoring_parameters(model, load, gpu_layers)):
-                    return Opened(model, context, scoring, window, gpu_layers)
+                    return LlamaHandles(model, context, scoring, window, gpu_layers)
                 llama.llama_free(context)
             llama.llama_model_free(model)
     raise _unreadable(path)
@@ -116,7 +116,7 @@ def context_parameters(
     parameters: llama.llama_context_params = llama.llama_context_default_params()
     parameters.n_ctx = window * 2
     parameters.n_seq_max = parameters.n_outputs_max = _SEQUENCES if rolls_back(model) else _RECURRENT_SEQUENCES
-    # Sequences share one pool of cells, so one can start from a part of another without a copy.
+    # KvCache share one pool of cells, so one can start from a part of another without a copy.
     parameters.kv_unified = True
     parameters.n_batch = parameters.n_ubatch = _GPU_BATCH if gpu_layers else _CPU_BATCH
     parameters.n_threads = parameters.n_threads_batch = load.threads or default_threads()

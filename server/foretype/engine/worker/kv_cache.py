@@ -1,19 +1,20 @@
-"""The model's memory of what it has read: a pool of KV sequences, and the predictions made along them."""
+"""The KV cache for prompts: a pool of sequences that share their cells, and the predictions made along them."""
 
 from array import array
-from collections import OrderedDict
 from dataclasses import dataclass
 
 import llama_cpp as llama
+from cachetools import LRUCache
 from rapidfuzz.distance import Prefix
 
-from foretype.engine.healing import Probabilities, Tokens
-from foretype.engine.worker.loading import Opened, rolls_back
-from foretype.engine.worker.reading import OutOfCells, Reader
-from foretype.engine.worker.turn import Turn
+from foretype.engine.decoding import Probabilities
+from foretype.engine.vocabulary import Tokens
+from foretype.engine.worker.batch import Batcher, OutOfCells
+from foretype.engine.worker.loading import LlamaHandles, rolls_back
+from foretype.engine.worker.scheduler import JobContext
 
-# Each is 600 KB with Qwen's vocabulary.
-_PREDICTIONS_KEPT = 160
+# A prediction takes 600 KB with Qwen's vocabulary.
+_CACHED_PREDICTIONS = 160
 # Sequences that differ in only so many last tokens are guesses at one place. They share all other cells.
 _GUESS_TOKENS = 64
 _GUESSES_PER_PLACE = 6
@@ -24,40 +25,40 @@ class _Sequence:
     id: int
     # A character for each token: strings compare and hash far faster than tuples.
     tokens: str = ""
-    # The last to use it.
+    # The last client to use the sequence.
     client: int = 0
 
 
-class Sequences:
-    def __init__(self, opened: Opened, reader: Reader) -> None:
-        self._reader = reader
-        self._memory = reader.memory
-        self._rolls_back = rolls_back(opened.model)
-        # Both are in order of use, the latest last.
-        self._pool = [_Sequence(id) for id in range(llama.llama_n_seq_max(opened.context))]
-        self._predictions: OrderedDict[str, Probabilities] = OrderedDict()
+class KvCache:
+    def __init__(self, handles: LlamaHandles, batcher: Batcher) -> None:
+        self._batcher = batcher
+        self._memory = batcher.memory
+        self._rolls_back = rolls_back(handles.model)
+        # The sequences in order of use, the latest last.
+        self._pool = [_Sequence(id) for id in range(llama.llama_n_seq_max(handles.context))]
+        self._predictions: LRUCache[str, Probabilities] = LRUCache(_CACHED_PREDICTIONS)
 
-    def predict(self, tokens: Tokens, settled: int, turn: Turn) -> Probabilities:
+    def predict(self, tokens: Tokens, settled: int, job: JobContext) -> Probabilities:
         """What follows `tokens`, of which the first `settled` will also begin the next key's prompt.
 
         While a word is typed the settled tokens stay the same, so most keys find their prediction here.
         """
         if (key := _packed(tokens)) not in self._predictions:
-            self._read(tokens, key, settled, turn)
-        self._predictions.move_to_end(key)
+            self._feed(tokens, key, settled, job)
         return self._predictions[key]
 
-    def warm(self, tokens: Tokens, turn: Turn) -> None:
+    def prefill(self, tokens: Tokens, job: JobContext) -> None:
         """Have a sequence hold the tokens. A prediction is no sign of that, since it can outlast its cells."""
         key = _packed(tokens)
         for sequence in self._pool:
             if sequence.tokens == key or (self._rolls_back and sequence.tokens.startswith(key)):
-                self._use(sequence).client = turn.client
-                self.predict(tokens, len(tokens), turn)
+                self._use(sequence).client = job.client
+                self.predict(tokens, len(tokens), job)
                 return
-        self._read(tokens, key, len(tokens), turn)
+        self._feed(tokens, key, len(tokens), job)
 
-    def unread(self, tokens: Tokens) -> int:
+    def uncached(self, tokens: Tokens) -> int:
+        """How many of the tokens a prediction would have to prefill."""
         packed = _packed(tokens)
         return len(tokens) - max(self._reusable(sequence, packed) for sequence in self._pool)
 
@@ -68,19 +69,16 @@ class Sequences:
         self._pool.sort(key=lambda sequence: bool(sequence.tokens))
         self._predictions.clear()
 
-    def _read(self, tokens: Tokens, key: str, settled: int, turn: Turn) -> None:
+    def _feed(self, tokens: Tokens, key: str, settled: int, job: JobContext) -> None:
         sequence = self._sequence_for(key, settled)
-        sequence.client = turn.client
+        sequence.client = job.client
         while sequence.tokens != key:
             try:
-                for length in self._reader.read(sequence.id, tokens, len(sequence.tokens), turn):
+                for length in self._batcher.append(sequence.id, tokens, len(sequence.tokens), job):
                     sequence.tokens = key[:length]
             except OutOfCells:
                 self._clear(next(other for other in self._pool if other.tokens and other is not sequence))
-        self._predictions[key] = self._reader.probabilities()
-        self._predictions.move_to_end(key)
-        if len(self._predictions) > _PREDICTIONS_KEPT:
-            self._predictions.popitem(last=False)
+        self._predictions[key] = self._batcher.probabilities()
 
     def _sequence_for(self, tokens: str, settled: int) -> _Sequence:
         """A sequence that holds as much of the start of `tokens` as any does, and nothing else."""
@@ -104,7 +102,7 @@ class Sequences:
         return self._use(sequence)
 
     def _reusable(self, sequence: _Sequence, tokens: str) -> int:
-        # Only reading the last token gives the prediction after it.
+        # Only feeding the last token gives the prediction after it.
         length = min(Prefix.similarity(sequence.tokens, tokens), len(tokens) - 1)
         return length if self._rolls_back or length == len(sequence.tokens) else 0
 

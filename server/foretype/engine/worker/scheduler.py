@@ -1,28 +1,45 @@
-"""The requests that are waiting for the model, the most urgent first, whoever sent them."""
+"""Which job has the model. A key's decoding comes first, and interrupts looking ahead, prefill and scoring."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Condition
 
-from foretype.engine.interface import Urgency
-from foretype.engine.shared.messages import Job
-from foretype.engine.worker.turn import Turn
+from foretype.engine.interface import Priority
+from foretype.engine.ipc.protocol import Job
+
+
+class Interrupted(Exception):
+    """The work must make way, or is no longer wanted. The batches that were finished are kept."""
+
+
+@dataclass(frozen=True)
+class JobContext:
+    """What a running job knows of its place in the schedule."""
+
+    is_interrupted: Callable[[], bool] = lambda: False
+    # A key's own batch is always finished, because the next key mostly needs the same tokens.
+    in_background: bool = False
+    client: int = 0
+
+    def check(self) -> None:
+        if self.is_interrupted():
+            raise Interrupted
 
 
 @dataclass
 class Forget:
-    """What a client leaves behind: its sequences should not stand before those of the others."""
+    """The job of freeing the KV sequences of a client that has left."""
 
     id: int = -1
-    urgency: Urgency = Urgency.KEY
+    priority: Priority = Priority.KEY
 
 
-class Jobs:
+class Scheduler:
     """One thread adds and removes, another works. A job stays here until it is done, so it resumes by itself."""
 
     def __init__(self, is_shared: Callable[[], bool]) -> None:
         self._is_shared = is_shared
-        # By client and id, in order of arrival.
+        # The jobs by client and id, in order of arrival.
         self._jobs: dict[tuple[int, int], Job | Forget] = {}
         self._first: tuple[int, int] | None = None
         self._changed = Condition()
@@ -46,15 +63,15 @@ class Jobs:
         with self._changed:
             return {client for client, _ in self._jobs}
 
-    def next(self) -> tuple[Job | Forget, Turn]:
+    def next(self) -> tuple[Job | Forget, JobContext]:
         with self._changed:
             while not (key := self._first):
                 self._changed.wait()
             job = self._jobs[key]
         # Slices are slower, and of no use where nobody could be typing.
-        whole = job.urgency is Urgency.KEY or (job.urgency is Urgency.BULK and not self._is_shared())
-        return job, Turn(lambda: self._first != key, in_background=not whole, client=key[0])
+        whole = job.priority is Priority.KEY or (job.priority is Priority.BULK and not self._is_shared())
+        return job, JobContext(lambda: self._first != key, in_background=not whole, client=key[0])
 
     def _reorder(self) -> None:
-        self._first = min(self._jobs, key=lambda key: self._jobs[key].urgency, default=None)
+        self._first = min(self._jobs, key=lambda key: self._jobs[key].priority, default=None)
         self._changed.notify()

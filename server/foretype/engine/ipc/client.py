@@ -1,11 +1,16 @@
-"""One client's use of the shared engine."""
+"""One client's use of the shared engine: it joins the one for its model, or starts it if nobody has."""
 
 import asyncio
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
+from msgspec import structs
+
+from foretype.engine.catalogue import HubModel, look_up
 from foretype.engine.interface import (
     Description,
     EngineError,
@@ -13,25 +18,27 @@ from foretype.engine.interface import (
     EngineResting,
     Line,
     Passage,
+    Priority,
     Progress,
     Prompt,
     Scores,
-    Urgency,
 )
-from foretype.engine.shared import messages as m
-from foretype.engine.shared.address import kill, log_file
-from foretype.engine.shared.channel import Channel
+from foretype.engine.ipc import protocol as m
+from foretype.engine.ipc.process import address_of, kill, launch, log_file, model_name
+from foretype.settings import Settings
 
+# An engine that is on its way out keeps its address until its memory is freed.
+_ATTEMPTS = 50
 # A working engine speaks after every batch, at most once a second. It has hung after this long, plus the time
-# that it should take to read so many tokens. Until it is loaded, it is taken to be slow.
+# that it should take to prefill so many tokens. Until it is loaded, it is taken to be slow.
 HANG_SECONDS = 15
 _HANG_TOKENS = 2048
-_SLOW_READING = 100
+_SLOW_PREFILL = 100
 
 
 class SharedEngine:
     def __init__(self, address: Path, join: m.Join, on_progress: Callable[[Progress], None]) -> None:
-        self.channel: Channel[m.Reply] = Channel(m.Reply, self._receive, self._lose)
+        self.channel: m.Channel[m.Reply] = m.Channel(m.Reply, self._receive, self._lose)
         self._address, self._join, self._on_progress = address, join, on_progress
         self._ids = itertools.count()
         self._waiting: dict[int, asyncio.Future[m.Result]] = {}
@@ -43,7 +50,7 @@ class SharedEngine:
 
     async def join(self) -> None:
         """Wait until the model is loaded."""
-        await self._ask(-1, self._join)
+        await self._ask(self._join)
 
     def leave(self) -> None:
         self._finish(EngineResting())
@@ -53,43 +60,35 @@ class SharedEngine:
         return self._description
 
     async def generate(
-        self, prompt: Prompt, confidence: float, urgency: Urgency = Urgency.KEY, most_unread: int | None = None
+        self, prompt: Prompt, confidence: float, priority: Priority = Priority.KEY, max_prefill: int | None = None
     ) -> Line:
-        line = await self._run(m.Generate(next(self._ids), prompt, confidence, urgency, most_unread))
-        assert isinstance(line, Line)
-        return line
+        return cast(Line, await self._ask(m.Generate(next(self._ids), prompt, confidence, priority, max_prefill)))
 
     async def anticipate(self, prompt: Prompt, confidence: float) -> None:
-        await self._run(m.Anticipate(next(self._ids), prompt, confidence))
+        await self._ask(m.Anticipate(next(self._ids), prompt, confidence))
 
-    async def warm(self, prompt: Prompt) -> None:
-        await self._run(m.Warm(next(self._ids), prompt))
+    async def prefill(self, prompt: Prompt) -> None:
+        await self._ask(m.Prefill(next(self._ids), prompt))
 
-    async def score(self, passages: Sequence[Passage], urgency: Urgency = Urgency.BULK) -> list[Scores]:
-        scores = await self._run(m.Score(next(self._ids), tuple(passages), urgency))
-        assert isinstance(scores, list)
-        return scores
+    async def score(self, passages: Sequence[Passage], priority: Priority = Priority.BULK) -> list[Scores]:
+        return cast(list[Scores], await self._ask(m.Score(next(self._ids), tuple(passages), priority)))
 
     async def failure(self) -> EngineError:
         return await asyncio.shield(self._end)
 
-    async def _run(self, job: m.Job) -> m.Result:
-        try:
-            return await self._ask(job.id, job)
-        except asyncio.CancelledError:
-            self.channel.send(m.Cancel(job.id))
-            raise
-
-    async def _ask(self, id: int, request: m.Request) -> m.Result:
+    async def _ask(self, request: m.Join | m.Job) -> m.Result:
         if self._end.done():
             raise self._end.result().with_traceback(None)
         self.channel.send(request)
-        self._waiting[id] = asyncio.Future()
+        self._waiting[request.id] = asyncio.Future()
         self._watch()
         try:
-            return await self._waiting[id]
+            return await self._waiting[request.id]
+        except asyncio.CancelledError:
+            self.channel.send(m.Cancel(request.id))
+            raise
         finally:
-            del self._waiting[id]
+            del self._waiting[request.id]
 
     def _receive(self, reply: m.Reply) -> None:
         self._has_spoken, self._silent_seconds = True, 0
@@ -98,7 +97,7 @@ class SharedEngine:
                 self._on_progress(progress)
             case m.Loaded(description, load):
                 self._description = _with_notice(description, load.differences(self._join.load))
-                self._answer(-1, None)
+                self._answer(m.Join.id, None)
             case m.Done(id, result):
                 self._answer(id, result)
             case m.Resting():
@@ -111,7 +110,7 @@ class SharedEngine:
             future.set_result(result)
 
     def _lose(self) -> None:
-        # One that closes without a word was already on its way out.
+        # An engine that closes without a word was already on its way out.
         if not self._has_spoken:
             self._finish(EngineResting())
         elif not self._end.done():
@@ -126,8 +125,8 @@ class SharedEngine:
         """Ticks are counted, not time, so a laptop's sleep is one second."""
         self._tick = None
         self._silent_seconds += bool(self._waiting)
-        reading = self._description.speed.reading if self._description else _SLOW_READING
-        if self._silent_seconds > HANG_SECONDS + _HANG_TOKENS / reading:
+        speed = self._description.speed.prefill if self._description else _SLOW_PREFILL
+        if self._silent_seconds > HANG_SECONDS + _HANG_TOKENS / speed:
             self._finish(EngineLost(f"The engine for {self._join.load.model} hung, and was stopped."))
             kill(self._address)
         self._watch()
@@ -142,6 +141,43 @@ class SharedEngine:
         for future in self._waiting.values():
             if not future.done():
                 future.set_exception(error)
+
+
+@asynccontextmanager
+async def joined(settings: Settings, on_progress: Callable[[Progress], None]) -> AsyncIterator[SharedEngine]:
+    name = await asyncio.to_thread(model_name, settings)
+    model = look_up(name)
+    # The engine has another working directory.
+    name, path = (name, model.path) if isinstance(model, HubModel) else (str(model), model)
+    address, join = address_of(path), m.Join(structs.replace(m.Load.of(settings), model=name), settings.idle_minutes)
+    try:
+        engine = await _join(address, join, on_progress)
+    except OSError as error:
+        raise EngineError(f"Could not reach the engine at {address}: {error}. Check XDG_RUNTIME_DIR.") from error
+    try:
+        yield engine
+    finally:
+        engine.leave()
+
+
+async def _join(address: Path, join: m.Join, on_progress: Callable[[Progress], None]) -> SharedEngine:
+    for _ in range(_ATTEMPTS):
+        engine = SharedEngine(address, join, on_progress)
+        try:
+            await m.dial(address, engine.channel)
+        except (FileNotFoundError, ConnectionError):
+            await asyncio.to_thread(launch, address)
+            continue
+        try:
+            await engine.join()
+            return engine
+        except EngineResting:
+            continue
+        except asyncio.CancelledError:
+            engine.leave()
+            raise
+    kill(address)
+    raise EngineLost(f"The engine for {join.load.model} could not be reached, and was stopped.")
 
 
 def _with_notice(description: Description, differences: list[str]) -> Description:

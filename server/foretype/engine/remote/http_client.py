@@ -27,10 +27,10 @@ class Refused(EngineError):
 
 
 class NotFound(Refused):
-    """It has no such path, or no such model."""
+    """The server has no such path, or no such model."""
 
 
-class Link:
+class HttpClient:
     def __init__(self, settings: Settings) -> None:
         # Docs of OpenAI-style servers give the URL with its `/v1`.
         self.url = settings.model.partition("#")[0].rstrip("/").removesuffix("/v1")
@@ -52,7 +52,7 @@ class Link:
     async def aclose(self) -> None:
         await self._client.aclose()
 
-    async def ask(self, path: str, reply: type[T], body: Body | None = None, *, at_least: float = 0) -> T:
+    async def request(self, path: str, reply: type[T], body: Body | None = None, *, at_least: float = 0) -> T:
         """A POST if there is a body, else a GET. `at_least` lengthens the time-out."""
         async with self._response(path, body, max(at_least, self._seconds)) as response:
             return msgspec.json.decode(await response.aread(), type=reply)

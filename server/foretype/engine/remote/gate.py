@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from foretype.engine.interface import Urgency
+from foretype.engine.interface import Priority
 
 Request = Callable[[], Coroutine[object, None, None]]
 
@@ -14,11 +14,11 @@ Request = Callable[[], Coroutine[object, None, None]]
 class Claim:
     """One piece of work, which may take several requests."""
 
-    urgency: Urgency
+    priority: Priority
     request: asyncio.Task[None] | None = None
 
 
-class Lane:
+class RequestGate:
     """Requests are short, and one whose answer is no longer needed runs to its end, which keeps the connection."""
 
     def __init__(self) -> None:
@@ -27,9 +27,9 @@ class Lane:
         self._changed = asyncio.Event()
 
     @contextmanager
-    def claim(self, urgency: Urgency) -> Iterator[Claim]:
-        """Less urgent work sends nothing meanwhile. If this work is cancelled, so is its request."""
-        self._claims.append(claim := Claim(urgency))
+    def claim(self, priority: Priority) -> Iterator[Claim]:
+        """Work of a lower priority sends nothing meanwhile. If this work is cancelled, so is its request."""
+        self._claims.append(claim := Claim(priority))
         try:
             yield claim
         except asyncio.CancelledError:
@@ -55,7 +55,7 @@ class Lane:
             await self._changed.wait()
 
     def wake(self) -> None:
-        """Some answer has come."""
+        """Tell those who wait that some answer has come."""
         self._changed.set()
         self._changed = asyncio.Event()
 
@@ -65,10 +65,10 @@ class Lane:
             await asyncio.wait([self._request])
 
     def _is_first(self, claim: Claim) -> bool:
-        return all(claim.urgency <= other.urgency for other in self._claims)
+        return all(claim.priority <= other.priority for other in self._claims)
 
     def _free(self, request: asyncio.Task[None]) -> None:
-        # Nobody may be left to hear of its failure.
+        # Nobody may be left to hear of the request's failure.
         if not request.cancelled():
             request.exception()
         self._request = None

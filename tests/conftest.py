@@ -5,8 +5,8 @@ import pytest
 from hypothesis import settings
 
 from benchmarks import standins
+from foretype.engine.ipc.process import engines
 from foretype.engine.opening import open_engine
-from foretype.engine.shared.address import engines
 from foretype.settings import Settings
 
 pytest.register_assert_rewrite("tests.scripted")

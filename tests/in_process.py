@@ -3,12 +3,12 @@
 from functools import cache
 from pathlib import Path
 
-from foretype.engine.interface import Urgency
-from foretype.engine.shared.messages import Load
+from foretype.engine.interface import Priority
+from foretype.engine.ipc.protocol import Load
 from foretype.engine.worker.loading import open_vocabulary
 from foretype.engine.worker.model import Model
+from foretype.engine.worker.scheduler import JobContext
 from foretype.engine.worker.tokenizer import Tokenizer
-from foretype.engine.worker.turn import Turn
 
 
 class InProcessEngine:
@@ -19,22 +19,22 @@ class InProcessEngine:
     def describe(self):
         return self.model.description
 
-    async def generate(self, prompt, confidence, urgency=Urgency.KEY, most_unread=None):
+    async def generate(self, prompt, confidence, priority=Priority.KEY, max_prefill=None):
         self.prompts.append(prompt)
-        return self.model.generate(prompt, confidence, Turn(), most_unread)
+        return self.model.generate(prompt, confidence, JobContext(), max_prefill)
 
     async def anticipate(self, prompt, confidence):
-        self.model.anticipate(prompt, confidence, Turn())
+        self.model.anticipate(prompt, confidence, JobContext())
 
-    async def warm(self, prompt):
-        self.model.warm(prompt, Turn())
+    async def prefill(self, prompt):
+        self.model.prefill(prompt, JobContext())
 
-    async def score(self, passages, urgency=Urgency.KEY):
-        return self.model.scorer.score(passages, Turn())
+    async def score(self, passages, priority=Priority.KEY):
+        return self.model.scorer.score(passages, JobContext())
 
     def predict(self, prompt):
         settled, _ = self.model.tokenizer.tokens(prompt)
-        return self.model.sequences.predict(settled, len(settled), Turn())
+        return self.model.kv_cache.predict(settled, len(settled), JobContext())
 
 
 @cache

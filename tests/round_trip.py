@@ -10,7 +10,7 @@ from enum import Enum
 
 from rapidfuzz.distance import LCSseq
 
-from foretype.engine.interface import Ending, Line
+from foretype.engine.interface import Line, StopReason
 from tests.scripted import ScriptedEngine, Typist
 
 PAIRS = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'", "`": "`"}
@@ -43,7 +43,7 @@ class TrueRest(ScriptedEngine):
 
     async def generate(self, prompt, confidence, *_, **__):
         says, self._says = self._says, ""
-        return Line(says, Ending.BREAK if says else Ending.UNSURE)
+        return Line(says, StopReason.BREAK if says else StopReason.UNSURE)
 
 
 def typed(keys, name, left="", right=""):

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from foretype.engine.decoding import write_line
-from foretype.engine.healing import Lexicon
-from foretype.engine.interface import Description, Speed, Surprise, Urgency
-from foretype.engine.vocabulary import Infill, Vocabulary
+from foretype.engine.decoding import Lexicon, decode_line, drive
+from foretype.engine.interface import Description, NegLogLikelihood, Priority, Speed
+from foretype.engine.vocabulary import FimTokens, Vocabulary
 from foretype.settings import Settings
 from foretype.suggest.completer import Completer
 from foretype.workspace.document import Position
@@ -22,7 +21,7 @@ INFILL = replace(
     VOCABULARY,
     texts=(*TEXTS, b"", b"", b""),
     markers={"<|fim_prefix|>": len(TEXTS), "<|fim_suffix|>": len(TEXTS) + 1, "<|fim_middle|>": len(TEXTS) + 2},
-    infill=Infill(len(TEXTS), len(TEXTS) + 1, len(TEXTS) + 2),
+    fim=FimTokens(len(TEXTS), len(TEXTS) + 1, len(TEXTS) + 2),
 )
 # In what the model says: it is unsure of the next token; it means the line to begin here, whatever was typed.
 DOUBT, COLUMN_0 = "¿", "⇤"
@@ -41,14 +40,14 @@ def _surprises(context, text):
     seen = set(re.findall(r"\w+", context))
     for line in text.split("\n"):
         words = re.findall(r"\w+", line)
-        yield Surprise(3.0 * len(set(words) - seen), len(words))
+        yield NegLogLikelihood(3.0 * len(set(words) - seen), len(words))
         seen.update(words)
 
 
 class ScriptedEngine:
     def __init__(self, says="", vocabulary=VOCABULARY, reading=1e6):
         self.description = Description("scripted", "CPU", 5120, Speed(reading, 100), vocabulary)
-        self.prompts, self.warmed, self.scored, self.anticipated = [], [], [], []
+        self.prompts, self.prefilled, self.scored, self.anticipated = [], [], [], []
         self.script(says)
 
     def script(self, says):
@@ -61,16 +60,16 @@ class ScriptedEngine:
     async def anticipate(self, prompt, confidence):
         self.anticipated.append(prompt)
 
-    async def warm(self, prompt):
-        self.warmed.append(prompt)
+    async def prefill(self, prompt):
+        self.prefilled.append(prompt)
 
-    async def score(self, passages, urgency=Urgency.KEY):
+    async def score(self, passages, priority=Priority.KEY):
         """Each word is a token, which surprises only the first time that it is read."""
         self.scored += passages
         return [tuple(_surprises(*passage)) for passage in passages]
 
-    async def generate(self, prompt, confidence, urgency=Urgency.KEY, most_unread=None):
-        if urgency is Urgency.KEY:
+    async def generate(self, prompt, confidence, priority=Priority.KEY, max_prefill=None):
+        if priority is Priority.KEY:
             self.prompts.append(prompt)
         text = "".join(part for part in prompt if isinstance(part, str))
         if self._lines is None:
@@ -80,7 +79,7 @@ class ScriptedEngine:
             self._lines = script.splitlines(keepends=True)
         piece = VOCABULARY.last_piece(prompt[-1])
         settled = tuple(text.removesuffix(piece).encode())
-        return write_line(self._predict, Lexicon(TEXTS), settled, tokenize(piece.encode()), confidence)
+        return drive(decode_line(Lexicon(TEXTS), settled, tokenize(piece.encode()), confidence), self._predict)
 
     def _predict(self, tokens):
         *done, line = b"".join(TEXTS[token] for token in tokens).split(b"\n")

@@ -19,8 +19,8 @@ from tqdm import tqdm
 from benchmarks.projects import PROJECTS
 from benchmarks.standins import BUILD
 from foretype.engine.catalogue import CATALOGUE
+from foretype.engine.ipc.process import address_of, engines
 from foretype.engine.opening import open_engine
-from foretype.engine.shared.address import address_of, engines
 from foretype.evaluation.holes import read_project
 from foretype.settings import Settings
 from foretype.workspace.files import read_unredacted, source_files

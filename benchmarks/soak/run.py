@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.soak.session import Session
-from foretype.engine.shared.address import engines
+from foretype.engine.ipc.process import engines
 
 _CHECKS = 100
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from foretype.engine.shared.address import engines
+from foretype.engine.ipc.process import engines
 from tests.lsp.conftest import URI
 from tests.samples import AREAS, BLOCK, EXPRESS, EXPRESS_REST, LINE_REST, LINE_START, SHIPPING
 

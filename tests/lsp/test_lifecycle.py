@@ -2,7 +2,7 @@
 
 import pytest
 
-from foretype.engine.shared.address import engines
+from foretype.engine.ipc.process import engines
 from tests.samples import AREAS, BLOCK
 from tests.waiting import until
 

@@ -5,7 +5,7 @@ import asyncio
 import psutil
 import pytest
 
-from foretype.engine.shared.address import engines
+from foretype.engine.ipc.process import engines
 from foretype.lsp import supervisor
 from tests.samples import AREAS, LINE_REST, LINE_START
 from tests.waiting import until

@@ -7,7 +7,7 @@ from gguf import TokenType
 
 import foretype
 from benchmarks import standins
-from foretype.engine.vocabulary import Infill, Vocabulary
+from foretype.engine.vocabulary import FimTokens, Vocabulary
 from foretype.prompt.counting import TokenCounter
 from foretype.settings import SettingsError
 from tests.in_process import tokenizer_of
@@ -37,8 +37,8 @@ def through(tokenizer, **settings):
 
 def with_markers(*spellings, pre_tokenizer="", reported=True):
     markers = {spelling: len(TEXTS) + index for index, spelling in enumerate(spellings)}
-    infill = Infill(*list(markers.values())[:3]) if reported else None
-    return Vocabulary(TEXTS + (b"",) * len(markers), markers, pre_tokenizer, infill=infill)
+    infill = FimTokens(*list(markers.values())[:3]) if reported else None
+    return Vocabulary(TEXTS + (b"",) * len(markers), markers, pre_tokenizer, fim=infill)
 
 
 def test_qwen():

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from foretype.engine.interface import Ending, Line
+from foretype.engine.interface import Line, StopReason
 from foretype.workspace.document import Position
 from tests.scripted import INFILL, VOCABULARY, ScriptedEngine, Typist
 
@@ -123,7 +123,7 @@ async def test_a_new_place_gets_a_short_prompt_and_then_the_full_one():
     first, full = (len(text_of(prompt)) for prompt in typist.engine.prompts)
     assert first < 200
     assert 800 < full < 1100
-    assert typist.engine.warmed[-1][:-1] == typist.engine.prompts[-1][:-1]
+    assert typist.engine.prefilled[-1][:-1] == typist.engine.prompts[-1][:-1]
 
 
 async def test_coming_back_to_a_place_finds_its_full_prompt():
@@ -138,10 +138,10 @@ async def test_coming_back_to_a_place_finds_its_full_prompt():
 
 async def test_a_key_does_not_wait_for_a_prompt_that_the_engine_has_forgotten():
     class Forgetful(ScriptedEngine):
-        async def generate(self, prompt, confidence, urgency, most_unread):
-            if most_unread and len(text_of(prompt)) > most_unread:
-                return Line("", Ending.UNREAD)
-            return await super().generate(prompt, confidence, urgency)
+        async def generate(self, prompt, confidence, priority, max_prefill):
+            if max_prefill and len(text_of(prompt)) > max_prefill:
+                return Line("", StopReason.UNCACHED)
+            return await super().generate(prompt, confidence, priority)
 
     typist = Typist(LONG + "x = ▮", Forgetful(reading=1000))
     await typist.ask(explicit=True)
@@ -150,7 +150,7 @@ async def test_a_key_does_not_wait_for_a_prompt_that_the_engine_has_forgotten():
     assert (await typist.ask()).text == "ize(box)"
     assert len(text_of(typist.engine.prompts[-1])) < 200
     await idle()
-    assert len(text_of(typist.engine.warmed[-1])) > 800
+    assert len(text_of(typist.engine.prefilled[-1])) > 800
 
 
 @pytest.mark.parametrize("settings", [{}, {"sources": ("tabs",)}, {"recipe": "copilot"}])
@@ -174,7 +174,7 @@ async def test_opening_a_file_warms_it_once_and_then_nothing_runs():
     typist = Typist(LONG + "▮", ScriptedEngine(reading=1000))
     typist.completer.expect(typist.uri, typing=False)
     await asyncio.sleep(0.4)
-    assert "value_59" in text_of(typist.engine.warmed[-1])
+    assert "value_59" in text_of(typist.engine.prefilled[-1])
     assert asyncio.all_tasks() == {asyncio.current_task()}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from foretype.compression.chunks import Chunk
-from foretype.engine.interface import Engine, Passage, Progress, Scores, Urgency, perplexity
+from foretype.engine.interface import Engine, Passage, Priority, Progress, Scores, perplexity
 
 # One request to the engine, and so one step of a progress bar.
 _REQUEST_CHARACTERS = 5000
@@ -15,7 +15,7 @@ _BEFORE_PROSE = "Summary of this function:"
 @dataclass(frozen=True)
 class Judge:
     engine: Engine
-    urgency: Urgency = Urgency.BULK
+    priority: Priority = Priority.BULK
     # Counts characters.
     on_progress: Callable[[Progress], None] = lambda _: None
     # Whether queries are questions or descriptions, and not code to be continued.
@@ -43,7 +43,7 @@ class Judge:
         total = _length(passages)
         for request in _requests(passages):
             self.on_progress(Progress(step, _length(passages[: len(scores)]), total))
-            scores += await self.engine.score(request, self.urgency)
+            scores += await self.engine.score(request, self.priority)
         self.on_progress(Progress(step, total, total))
         return scores
 

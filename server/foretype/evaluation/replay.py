@@ -11,7 +11,7 @@ from typing import Protocol
 
 import psutil
 
-from foretype.engine.shared.address import engines
+from foretype.engine.ipc.process import engines
 from foretype.evaluation.copies import copy_of, with_hole
 from foretype.evaluation.editor import Buffer
 from foretype.evaluation.holes import Hole

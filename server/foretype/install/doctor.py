@@ -10,8 +10,8 @@ from foretype import __version__
 from foretype.engine.catalogue import HubModel, look_up
 from foretype.engine.hardware import gpu_backend
 from foretype.engine.interface import Description, EngineError
+from foretype.engine.ipc.process import model_name
 from foretype.engine.opening import open_engine
-from foretype.engine.shared.launching import model_name
 from foretype.install import SetupError, places
 from foretype.settings import Settings, SettingsError, config_file, user_settings
 from foretype.workspace.exclusion import Exclusions
@@ -74,7 +74,7 @@ def _model(model: Description, settings: Settings) -> Iterator[Finding]:
     yield Finding("model", "ok", model.path)
     yield _device(model, settings)
     speed = model.speed
-    yield Finding("speed", "ok", f"Reads {speed.reading:,.0f} tokens a second, and writes {speed.writing:,.0f}.")
+    yield Finding("speed", "ok", f"Reads {speed.prefill:,.0f} tokens a second, and writes {speed.decode:,.0f}.")
     # These name an unused GPU with the command that gets it used, and a model that is too slow here.
     yield from (Finding("advice", "warning", notice) for notice in model.notices)
     yield from (Finding("missing", "warning", lack) for lack in (model.remote.lacks if model.remote else ()))

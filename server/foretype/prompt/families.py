@@ -67,10 +67,10 @@ FAMILIES = (
 def choose_family(vocabulary: Vocabulary, name: FormatName) -> tuple[Family, Mapping[str, int]]:
     """The model's family, or the one named, and the token for each of its markers."""
     markers = dict(vocabulary.markers)
-    if vocabulary.infill:
-        spelling = vocabulary.spelling(vocabulary.infill.prefix)
+    if vocabulary.fim:
+        spelling = vocabulary.spelling(vocabulary.fim.prefix)
         if not any(spelling in family.body for family in FAMILIES if family.body != _QWEN):
-            found = zip(_QWEN_MARKERS, vocabulary.infill, strict=True)
+            found = zip(_QWEN_MARKERS, vocabulary.fim, strict=True)
             markers |= {marker: token for marker, token in found if token is not None}
     for family in FAMILIES:
         missing = family.markers - markers.keys()

@@ -37,7 +37,7 @@ class Anchorage:
         return bool(self._anchors) and self._anchors[0][0].selection.budget < self._budgets.full
 
     @property
-    def most_unread(self) -> int | None:
+    def max_prefill(self) -> int | None:
         """More than this is unread in a key's prompt only if the engine has forgotten it."""
         return None if self._standard else int(2 * _WORTH_WAITING * self._budgets.first)
 

@@ -31,13 +31,13 @@ class Budgets:
     @classmethod
     def of(cls, model: Description, settings: Settings) -> "Budgets":
         def size(seconds: float, sizes: tuple[int, ...]) -> int:
-            return max((size for size in sizes if size <= model.speed.reading * seconds), default=sizes[0])
+            return max((size for size in sizes if size <= model.speed.prefill * seconds), default=sizes[0])
 
         room = max(model.window - HEADROOM, model.window // 2)
         by_speed = size(_REMOTE_SECONDS, _REMOTE_SIZES) if model.remote else size(_FULL_SECONDS, _FULL_SIZES)
         full = min(settings.prompt_tokens or by_speed, room)
         first = full if model.remote else min(size(_FIRST_SECONDS, _FIRST_SIZES), full)
-        return cls(first, full, int(model.speed.reading * _UNNOTICED_SECONDS), _reranks(model, settings, full))
+        return cls(first, full, int(model.speed.prefill * _UNNOTICED_SECONDS), _reranks(model, settings, full))
 
 
 def _reranks(model: Description, settings: Settings, full: int) -> bool:
@@ -46,4 +46,4 @@ def _reranks(model: Description, settings: Settings, full: int) -> bool:
     if model.remote:
         # A server's spare time may be someone else's.
         return settings.rerank == "on" and model.remote.reranks
-    return settings.rerank == "on" or full * _RERANKING_READS <= model.speed.reading * _RERANKING_SECONDS
+    return settings.rerank == "on" or full * _RERANKING_READS <= model.speed.prefill * _RERANKING_SECONDS

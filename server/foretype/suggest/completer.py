@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from foretype.context.surroundings import most_lines
-from foretype.engine.interface import Engine, Urgency
+from foretype.engine.interface import Engine, Priority
 from foretype.prompt.counting import TokenCounter
 from foretype.prompt.formats import Format
 from foretype.settings import Settings
@@ -95,7 +95,7 @@ class Completer:
             return next(iter(await self.alternatives(place, 1)), None)
         self._next_key.stop()
         with self.pace.held():
-            draft = await self._unasked(place, Urgency.KEY)
+            draft = await self._unasked(place, Priority.KEY)
         self._next_key.start(self._look_ahead(place, draft))
         suggestion = fit(draft, place) if draft else None
         self.miss = miss_of(place, draft, suggestion)
@@ -106,7 +106,7 @@ class Completer:
         self._next_key.stop()
         await self.catch_up(place)
         anchor = self._anchorage.for_explicit_request(place, await self._selector.find_gently(place))
-        drafter = self._drafter(self._anchorage.remember(anchor, place), place, 0, Urgency.KEY)
+        drafter = self._drafter(self._anchorage.remember(anchor, place), place, 0, Priority.KEY)
         with self.pace.held():
             found = await alternatives(drafter, most, self._further)
         self.miss, drafts = (found, []) if isinstance(found, Miss) else (None, found)
@@ -125,15 +125,15 @@ class Completer:
         self._further = max(settings.confidence, _FURTHER_LINES)
         self._offer = None
 
-    async def _unasked(self, place: Place, urgency: Urgency) -> Draft | None:
+    async def _unasked(self, place: Place, priority: Priority) -> Draft | None:
         if place.is_inside_a_word:
             return None
         offer = self._offer
         if offer and self._selector.serves(offer.drafter.anchor.selection, place) and (rest := offer.remainder(place)):
             return rest
-        drafter = self._drafter(self._anchorage.for_key(place), place, self._settings.confidence, urgency)
+        drafter = self._drafter(self._anchorage.for_key(place), place, self._settings.confidence, priority)
         try:
-            draft = await drafter.draft(most_unread=self._anchorage.most_unread)
+            draft = await drafter.draft(max_prefill=self._anchorage.max_prefill)
         except Forgotten:
             drafter = replace(drafter, anchor=self._anchorage.afresh(place))
             draft = await drafter.draft()
@@ -143,8 +143,8 @@ class Completer:
         self._offer = Offer(drafter, draft) if draft else None
         return draft
 
-    def _drafter(self, anchor: Anchor, place: Place, confidence: float, urgency: Urgency) -> Drafter:
-        return Drafter(self.engine, anchor, place, confidence, self._settings.block_lines, urgency)
+    def _drafter(self, anchor: Anchor, place: Place, confidence: float, priority: Priority) -> Drafter:
+        return Drafter(self.engine, anchor, place, confidence, self._settings.block_lines, priority)
 
     def _follow_disk(self, place: Place, *, now: bool = False) -> None:
         if self._selector.reads_disk:
@@ -158,7 +158,7 @@ class Completer:
             return
         if typing:
             # Neovim asks 200 ms after a key. By then this is the answer.
-            await self._look_ahead(place, await self._unasked(place, Urgency.NEXT_KEY))
+            await self._look_ahead(place, await self._unasked(place, Priority.NEXT_KEY))
         else:
             self._follow_disk(place)
             self._refresher.arrive(place)
@@ -178,7 +178,7 @@ class Completer:
                 await self.engine.anticipate(anchor.prompt(typed + draft.text), self._settings.confidence)
             await self.engine.anticipate(anchor.prompt(typed), self._settings.confidence)
         if draft and draft.goes_on and (offer := self._offer):
-            longer = await replace(offer.drafter, urgency=Urgency.NEXT_KEY).lengthened(offer.draft, self._further)
+            longer = await replace(offer.drafter, priority=Priority.NEXT_KEY).lengthened(offer.draft, self._further)
             self._offer = replace(offer, draft=replace(longer, goes_on=False))
             if longer.text != offer.draft.text:
                 self._listener.lengthened(place.location.uri)

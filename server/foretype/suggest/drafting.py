@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from foretype.engine.interface import Ending, Engine, Line, Urgency
+from foretype.engine.interface import Engine, Line, Priority, StopReason
 from foretype.suggest.anchor import Anchor
 from foretype.suggest.draft import Draft
 from foretype.suggest.extent import Sequel, empty_block, sequel
@@ -32,12 +32,12 @@ class Drafter:
     # Zero for an explicit request.
     confidence: float
     max_lines: int
-    urgency: Urgency
+    priority: Priority
 
-    async def draft(self, fork: str = "", most_unread: int | None = None) -> Draft | None:
+    async def draft(self, fork: str = "", max_prefill: int | None = None) -> Draft | None:
         """One line that begins with `fork`, or the whole of an empty block."""
         typed = self.anchor.typed(self.place)
-        if (first := await self._ask(typed + fork, most_unread)).ending is Ending.UNREAD:
+        if (first := await self._ask(typed + fork, max_prefill)).stop_reason is StopReason.UNCACHED:
             raise Forgotten
         draft = await self._shaped(replace(first, text=fork + first.text, agreement=1) if fork else first, typed)
         return draft and replace(draft, forks=first.forks)
@@ -60,17 +60,17 @@ class Drafter:
         misplaced = indentation.is_misplaced(whole, indentation.first_filled(reversed(place.above)), place.language)
         if (misplaced or first.agreement < 0.5) and (dedented := await self._dedented(typed)):
             return None if copies_next_line(dedented.text, place.below) else dedented
-        if misplaced or first.ending is Ending.ENDLESS:
+        if misplaced or first.stop_reason is StopReason.ENDLESS:
             return None
-        if first.ending is Ending.UNSURE:
+        if first.stop_reason is StopReason.UNSURE:
             text = trim(text, place, first.doubted)
             return None if copies_next_line(place.before + text, place.below) else Draft(text, cut=True)
         if not is_closers(place.after):
-            return Draft(text, leads_into_rest=first.ending is Ending.END)
+            return Draft(text, leads_into_rest=first.stop_reason is StopReason.END)
         text = text.rstrip()
         if text and copies_next_line(place.before + text, place.below):
             return None
-        if first.ending is not Ending.BREAK or self.max_lines == 1 or not (place.before + text).strip():
+        if first.stop_reason is not StopReason.BREAK or self.max_lines == 1 or not (place.before + text).strip():
             return Draft(text)
         if not (empty := empty_block(place, place.before + text)):
             return Draft(text, goes_on=bool(text))
@@ -78,11 +78,11 @@ class Drafter:
         body = await self._body(block, begun, typed + first.text.rstrip(), indenter)
         return Draft("\n".join((text, *body[len(begun) :])))
 
-    async def _ask(self, typed: str, most_unread: int | None = None) -> Line:
-        line = await self.engine.generate(self.anchor.prompt(typed), self.confidence, self.urgency, most_unread)
+    async def _ask(self, typed: str, max_prefill: int | None = None) -> Line:
+        line = await self.engine.generate(self.anchor.prompt(typed), self.confidence, self.priority, max_prefill)
         # The model copies what stands in for a secret in its prompt, and that is no value.
         if (at := (typed + line.text).find(_REDACTED, max(len(typed) - len(_REDACTED) + 1, 0))) >= 0:
-            return replace(line, text=line.text[: max(at - len(typed), 0)], ending=Ending.UNSURE, doubted="")
+            return replace(line, text=line.text[: max(at - len(typed), 0)], stop_reason=StopReason.UNSURE, doubted="")
         return line
 
     async def _dedented(self, typed: str) -> Draft | None:
@@ -94,7 +94,7 @@ class Drafter:
             return None
         line = await self._ask(typed.removesuffix(before))
         text = self._indenter(self.place.above).restyled(line.text).rstrip()
-        finished = line.ending in (Ending.BREAK, Ending.END)
+        finished = line.stop_reason in (StopReason.BREAK, StopReason.END)
         if (
             finished
             and indentation.leaves_block(text, self.place.language)
@@ -109,14 +109,14 @@ class Drafter:
         for _ in range(self.max_lines - 1):
             line = await self._ask(typed + "\n")
             text = indenter.restyled(line.text).rstrip()
-            if line.ending in (Ending.UNSURE, Ending.ENDLESS) or is_third_in_a_row(text, body):
+            if line.stop_reason in (StopReason.UNSURE, StopReason.ENDLESS) or is_third_in_a_row(text, body):
                 break
             if not block.holds(text, body):
                 closing = block.closing_line(text) if any(body) else ""
                 return _finished(language, body) + ([closing] if closing else [])
             body.append(text)
             typed += f"\n{line.text.rstrip()}"
-            if line.ending is Ending.END or body[-2:] == ["", ""]:
+            if line.stop_reason is StopReason.END or body[-2:] == ["", ""]:
                 break
         return _finished(language, body)
 

@@ -3,7 +3,7 @@
 import re
 
 from foretype.compression.judge import Judge
-from foretype.engine.interface import Engine, Urgency
+from foretype.engine.interface import Engine, Priority
 from foretype.suggest.anchor import Anchor
 from foretype.suggest.anchorage import Anchorage
 from foretype.suggest.budgets import Budgets
@@ -53,7 +53,7 @@ class Refresher:
                 self._reranking.start(self._rerank())
 
     async def _rerank(self) -> None:
-        found = await self._selector.rerank(self._place, self._budgets.full, Judge(self._engine, Urgency.IDLE))
+        found = await self._selector.rerank(self._place, self._budgets.full, Judge(self._engine, Priority.IDLE))
         await self._swap_in(self._anchorage.full(self._place, found))
 
     async def _swap_in(self, anchor: Anchor) -> None:
@@ -61,7 +61,7 @@ class Refresher:
         # Keys that came during one reading are caught up with in the next.
         while place is not self._place:
             place = self._place
-            await self._engine.warm(anchor.prompt(anchor.typed(place)))
+            await self._engine.prefill(anchor.prompt(anchor.typed(place)))
         self._anchorage.remember(anchor, self._place)
 
     def _situation(self) -> object:

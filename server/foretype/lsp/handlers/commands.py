@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from foretype.compression.request import CompressionError, Request
 from foretype.engine.catalogue import CATALOGUE, HubModel
-from foretype.engine.interface import EngineError, Urgency
+from foretype.engine.interface import EngineError, Priority
 from foretype.lsp.protocol import failure
 from foretype.lsp.session import Session
 from foretype.suggest.pace import Pace
@@ -72,7 +72,7 @@ async def _judging(session: Session) -> AsyncIterator["Judge"]:
 
     if not (completer := await session.supervisor.ready()):
         raise CompressionError(session.status.now.why_no_model())
-    yield Judge(completer.engine, Urgency.IDLE)
+    yield Judge(completer.engine, Priority.IDLE)
 
 
 def _described(model: HubModel) -> str:

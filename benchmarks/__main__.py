@@ -10,8 +10,7 @@ from benchmarks.race import ours, race
 from benchmarks.rivals import CopilotRecipe, InfillFirstToken, LlamaVim, starter
 from foretype.engine.catalogue import CATALOGUE
 from foretype.evaluation.replay import Typist
-from foretype.evaluation.scores import figures, paired_intervals
-from foretype.evaluation.table import figures_table, table
+from foretype.evaluation.scores import figures, figures_table, paired_intervals, table
 
 TINY = CATALOGUE["tiny"].path
 

@@ -9,7 +9,7 @@ import llama_cpp as llama
 
 from foretype.engine.ipc.protocol import Load
 from foretype.engine.worker.loading import context_parameters, open_model
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
 
 DEPTH = 768
 SIZES = (1, 2, 4, 8)

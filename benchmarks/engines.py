@@ -9,9 +9,9 @@ from pathlib import Path
 
 from foretype.engine.ipc.process import address_of, engines
 from foretype.engine.opening import open_engine
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
+from foretype.prompt.budgets import Budgets
 from foretype.settings import Settings
-from foretype.suggest.budgets import Budgets
 
 HEADINGS = [
     "Device",

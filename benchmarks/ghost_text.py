@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import pynvim
 
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
 
 ROOT = Path(__file__).parent.parent
 GHOST_COLOUR = 0x123456

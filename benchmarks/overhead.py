@@ -12,10 +12,9 @@ import psutil
 
 from benchmarks import standins
 from foretype.evaluation.connection import Connection
-from foretype.evaluation.editor import editor_for
+from foretype.evaluation.editor import editor_for, steady_keys
 from foretype.evaluation.holes import read_project
-from foretype.evaluation.keys import steady_keys
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
 
 INSTANT = (sys.executable, str(Path(__file__).with_name("instant.py")), "serve")
 

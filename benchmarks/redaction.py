@@ -8,7 +8,7 @@ from pathlib import Path
 import pygments
 
 from benchmarks.projects import PROJECTS
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
 from foretype.syntax.languages import identify
 from foretype.workspace.document import Document
 from foretype.workspace.paths import locate

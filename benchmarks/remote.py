@@ -10,8 +10,7 @@ from benchmarks.servers import llama_server
 from foretype.engine.worker.loading import default_threads
 from foretype.evaluation.editor import editor_for
 from foretype.evaluation.replay import Typist
-from foretype.evaluation.scores import figures
-from foretype.evaluation.table import figures_table
+from foretype.evaluation.scores import figures, figures_table
 
 
 async def report(model: Path, projects: Sequence[Project], places: int) -> str:

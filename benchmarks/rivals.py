@@ -8,21 +8,16 @@ from typing import Any
 import httpx2
 
 from benchmarks.servers import FOR_LLAMA_VIM, llama_server
+from foretype.completion.prompt_cache import At, drop_anchor
+from foretype.context.builder import ContextBuilder
 from foretype.engine.worker.loading import default_threads, open_vocabulary
 from foretype.engine.worker.tokenizer import Tokenizer
-from foretype.evaluation.editor import Buffer
+from foretype.evaluation.editor import Buffer, Key
 from foretype.evaluation.holes import Hole
-from foretype.evaluation.keys import Key
-from foretype.prompt.counting import TokenCounter
 from foretype.prompt.formats import Format
 from foretype.settings import Settings
-from foretype.suggest.anchor import At, drop_anchor
-from foretype.suggest.draft import Suggestion
-from foretype.suggest.pace import Pace
-from foretype.suggest.selector import Selector
 from foretype.workspace.document import Position
-from foretype.workspace.index import Index
-from foretype.workspace.project import Project
+from foretype.workspace.index import Indexer
 from foretype.workspace.tabs import Workspace
 
 # llama.vim allows 128 tokens. A small model often loops to the limit, which would swell the rivals' waits.
@@ -51,16 +46,16 @@ class LlamaVim(Rival):
         await self._post("/completion", prompt=self._context, n_predict=0)
         return Buffer(hole.path, hole.before, hole.after)
 
-    async def ask(self, buffer: Buffer) -> Suggestion | None:
+    async def ask(self, buffer: Buffer) -> Key | None:
         for line, start, whole in reversed(self._offers):
             if line == len(buffer.above) and buffer.left.startswith(start) and whole[:-1].startswith(buffer.left):
-                return Suggestion(whole[len(buffer.left) :])
+                return Key(whole[len(buffer.left) :])
         # As in `/infill`, the window is cut from the lines above, so it slides only with a new line.
         above = self._tokenizer.text_tokens("\n".join(buffer.above[-256:]))[-768:]
         line = self._tokenizer.text_tokens("\n" + buffer.left)
         if text := await self._post("/completion", prompt=self._context + above + line):
             self._offers.append((len(buffer.above), buffer.left, buffer.left + text))
-        return Suggestion(text) if text else None
+        return Key(text) if text else None
 
 
 class InfillFirstToken(Rival):
@@ -72,7 +67,7 @@ class InfillFirstToken(Rival):
         await self._post("/infill", input_extra=self._extra, input_prefix="", input_suffix="", n_predict=0)
         return Buffer(hole.path, hole.before, hole.after)
 
-    async def ask(self, buffer: Buffer) -> Suggestion | None:
+    async def ask(self, buffer: Buffer) -> Key | None:
         text = await self._post(
             "/infill",
             input_extra=self._extra,
@@ -81,7 +76,7 @@ class InfillFirstToken(Rival):
             input_suffix="".join(f"{line}\n" for line in (buffer.right, *buffer.below[:64])),
             n_predict=1,
         )
-        return Suggestion(text) if text else None
+        return Key(text) if text else None
 
 
 class CopilotRecipe(Rival):
@@ -90,21 +85,19 @@ class CopilotRecipe(Rival):
     async def arrive(self, hole: Hole) -> Buffer:
         self._workspace, vocabulary = Workspace(["file:///project"]), self._tokenizer.vocabulary
         self._format = Format(vocabulary, "plain")
-        self._selector = Selector(
-            Index(Project(self._workspace)), Pace(), Settings(recipe="copilot"), self._format, TokenCounter(vocabulary)
-        )
+        self._builder = ContextBuilder(Indexer(self._workspace), Settings(recipe="copilot"), self._format)
         for path, text in {**hole.tabs, hole.path: ""}.items():
             self._workspace.open(uri := f"file:///project/{path}", "", text)
         return Buffer(uri, hole.before, hole.after)
 
-    async def ask(self, buffer: Buffer) -> Suggestion | None:
+    async def ask(self, buffer: Buffer) -> Key | None:
         self._workspace.open(buffer.uri, "", "\n".join((*buffer.above, buffer.left)))
         place = self._workspace.place(buffer.uri, Position(len(buffer.above), len(buffer.left)), reach=300)
         anchor = drop_anchor(
-            self._selector.select(place, 1024, self._selector.find(place)), self._format, place, At.CURSOR
+            self._builder.select(place, 1024, self._builder.find(place)), self._format, place, At.CURSOR
         )
         text = await self._post("/completion", prompt=self._tokenizer.text_tokens(self._format.spelled(anchor.frozen)))
-        return Suggestion(text) if text else None
+        return Key(text) if text else None
 
 
 def starter(rival: type[Rival], model: Path) -> Callable[[Path], Any]:

@@ -10,7 +10,7 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
 from foretype.syntax.languages import identify
 from tests.round_trip import Outcome, last_column, round_trip
 

@@ -17,9 +17,8 @@ import psutil
 
 from benchmarks import standins
 from benchmarks.overhead import INSTANT
-from foretype.evaluation.editor import editor_for
-from foretype.evaluation.keys import steady_keys
-from foretype.evaluation.table import table
+from foretype.evaluation.editor import editor_for, steady_keys
+from foretype.evaluation.scores import table
 
 KEYS = 300
 TYPED = "".join(f"const total{n} = Shop.price(item_{n}_1, rate);\n" for n in range(30))

@@ -6,8 +6,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from foretype.evaluation.editor import Buffer, Editor, editor_for
-from foretype.evaluation.keys import Key
+from foretype.evaluation.editor import Buffer, Editor, Key, editor_for
 
 SHOP = Path(__file__).resolve().parent / "shop"
 GHOST, PLAIN = ("\033[3;36m", "\033[0m") if sys.stdout.isatty() else ("«", "»")
@@ -39,7 +38,7 @@ async def play(editor: Editor, buffer: Buffer, arrival: str, keys: Sequence[str]
         await asyncio.sleep(0.1)
     if not suggestion:
         sys.exit("The model suggested nothing here.")
-    editor.press(buffer, Key(suggestion.text, overwrites=len(suggestion.overwrites)))
+    editor.press(buffer, suggestion)
 
 
 async def main() -> None:

@@ -2,10 +2,10 @@
 
 import subprocess
 
+from foretype.completion.inline import Completer
 from foretype.settings import Settings
-from foretype.suggest.completer import Completer
-from foretype.suggest.listener import Listener
 from foretype.workspace.document import Position
+from foretype.workspace.index import Indexer
 from foretype.workspace.tabs import Workspace
 from tests.scripted import ScriptedEngine
 
@@ -26,7 +26,8 @@ class Folder:
         self.root, self.notices, self.engine = root, [], ScriptedEngine()
         self.workspace = Workspace([root.as_uri()], tell=self.notices.append)
         self.workspace.exclusions.set_patterns(settings.get("exclude", ()))
-        self.completer = Completer(self.workspace, self.engine, Settings(**settings), Listener(self.notices.append))
+        self.indexer = Indexer(self.workspace, self.notices.append)
+        self.completer = Completer(self.indexer, self.engine, Settings(**settings))
         for path, text in files.items():
             self.write(path, text.replace("▮", ""))
             if "▮" in text:
@@ -41,6 +42,6 @@ class Folder:
         return self.completer.place(self.uri, self.cursor)
 
     async def prompt(self):
-        await self.completer.catch_up(place := self.place, patience=60)
+        await self.completer.prefetcher.catch_up(place := self.place, patience=60)
         anchor = self.completer.explain(place)
         return anchor.format.spelled(anchor.prompt(anchor.typed(place)))

@@ -65,9 +65,9 @@ def typed(keys, name, left="", right=""):
     return left, right
 
 
-def accepted_start(suggestion, count):
+def accepted_start(suggestion, overwritten, count):
     """What takes the place of the overwritten text when so many characters are accepted: these, and a tail."""
-    tail, covered = suggestion.overwrites, 0
+    tail, covered = overwritten, 0
     for step in suggestion.steps:
         if (covered := covered + len(step.text)) <= count:
             tail = step.tail
@@ -87,8 +87,9 @@ async def round_trip(name, lines, row, column):
     # Its cancelled tasks hold on to it until they have run.
     await asyncio.sleep(0)
     if not suggestion:
-        return Trip(Outcome.NONE, shown, remark=str(typist.completer.miss))
-    result = left.removesuffix(suggestion.erases) + suggestion.text + right.removeprefix(suggestion.overwrites)
+        return Trip(Outcome.NONE, shown, remark=str(typist.place and typist.miss))
+    erased, overwritten = typist.replaced_by(suggestion)
+    result = left.removesuffix(erased) + suggestion.text + right.removeprefix(overwritten)
     if result == line:
         outcome = Outcome.RIGHT
     elif not left.strip() and result.lstrip() == line.lstrip():
@@ -97,7 +98,7 @@ async def round_trip(name, lines, row, column):
         is_true = line.startswith(result.removesuffix(right)) and _has(result[column:], right)
         is_paired = not right or _unpaired(result) == _unpaired(left + right)
         outcome = Outcome.SHORT if is_true and is_paired else Outcome.WRONG
-    if outcome is not Outcome.WRONG and (fault := _fault_by_words(suggestion, left, right, result)):
+    if outcome is not Outcome.WRONG and (fault := _fault_by_words(suggestion, overwritten, left, right, result)):
         return Trip(Outcome.WRONG, shown, left + fault, "by word")
     return Trip(outcome, shown, result)
 
@@ -115,11 +116,11 @@ def auto_closed(line, column, name):
     return left, right[: len(right) - common]
 
 
-def _fault_by_words(suggestion, left, right, line):
+def _fault_by_words(suggestion, overwritten, left, right, line):
     """After any word, the line has every closer that it had, and those after the cursor close their own openers."""
     for word in re.finditer(r"\s*(\w+|\S)", suggestion.text):
-        taken, tail = accepted_start(suggestion, word.end())
-        tail += right.removeprefix(suggestion.overwrites)
+        taken, tail = accepted_start(suggestion, overwritten, word.end())
+        tail += right.removeprefix(overwritten)
         # The simple pairing here can judge only a line that it understands both before and after.
         can_judge = _unpaired(left + right) == _unpaired(line) == "" and re.search(r"[])}]", tail)
         can_judge = can_judge and not re.search(r"""["']{2}|\\.?$""", taken + suggestion.text[word.end() :][:1])

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from foretype.completion.inline import Completer
+from foretype.completion.types import Miss
 from foretype.engine.decoding import Lexicon, decode_line, drive
 from foretype.engine.interface import Description, NegLogLikelihood, Priority, Speed
 from foretype.engine.vocabulary import FimTokens, Vocabulary
 from foretype.settings import Settings
-from foretype.suggest.completer import Completer
 from foretype.workspace.document import Position
+from foretype.workspace.index import Indexer
 from foretype.workspace.tabs import Workspace
 
 END = 256
@@ -101,7 +103,8 @@ class Typist:
         self.workspace = Workspace(["file:///project"])
         for path, text in dict(tabs).items():
             self.workspace.open(f"file:///project/{path}", "", text)
-        self.completer = Completer(self.workspace, engine, Settings(**settings))
+        self.lengthened = []
+        self.completer = Completer(Indexer(self.workspace), engine, Settings(**settings), self.lengthened.append)
         self.workspace.open(self.uri, "", "")
         self.set(buffer)
 
@@ -118,19 +121,21 @@ class Typist:
         return self.completer.place(self.uri, Position(len(lines) - 1, len(lines[-1])))
 
     async def ask(self, explicit=False):
-        return await self.completer.suggest(self.place, explicit=explicit)
+        """The suggestion. If there is none, `miss` says why."""
+        result = await (self.completer.alternatives(self.place, 1) if explicit else self.completer.suggest(self.place))
+        self.miss = result if isinstance(result, Miss) else None
+        return None if self.miss else result[0] if explicit else result
+
+    def replaced_by(self, suggestion):
+        """The text that it erases before the cursor, and overwrites after it."""
+        return self.place.text_between(suggestion.start, suggestion.end)
 
     async def accepted(self, explicit=False):
         """The buffer after accepting, or None if there is no suggestion."""
         if not (suggestion := await self.ask(explicit)):
             return None
-        assert self.before.endswith(suggestion.erases)
-        assert self.after.startswith(suggestion.overwrites)
-        return (
-            self.before.removesuffix(suggestion.erases)
-            + suggestion.text
-            + self.after.removeprefix(suggestion.overwrites)
-        )
+        erased, overwritten = self.replaced_by(suggestion)
+        return self.before.removesuffix(erased) + suggestion.text + self.after.removeprefix(overwritten)
 
     def explained(self):
         anchor = self.completer.explain(self.place)

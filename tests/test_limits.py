@@ -7,9 +7,9 @@ import pytest
 
 from foretype.cli import main
 from foretype.compression.compressor import compress
-from foretype.compression.judge import Judge
+from foretype.compression.inputs import Inputs
+from foretype.compression.ranking import Judge
 from foretype.compression.request import Request
-from foretype.compression.sources import Inputs
 from foretype.workspace import tabs
 from foretype.workspace.document import Change
 from foretype.workspace.files import MAX_FOLDER_DEPTH, source_files

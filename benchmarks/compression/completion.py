@@ -10,15 +10,13 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.compression.runs import Run, interval
+from foretype.compression.budget import Count, Selection, model_count, tail
 from foretype.compression.chunks import Chunk, split
-from foretype.compression.counting import model_count, tail
-from foretype.compression.judge import Judge
 from foretype.compression.listing import Listing
-from foretype.compression.selection import Count, Selection
-from foretype.compression.shortlist import by_words
-from foretype.compression.shrinking import shrink
+from foretype.compression.method import shrink
+from foretype.compression.ranking import Judge, by_words
 from foretype.engine.interface import Engine
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
 from foretype.syntax.indentation import indent
 from foretype.syntax.languages import identify
 from foretype.syntax.statements import Kind

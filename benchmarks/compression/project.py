@@ -4,8 +4,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.compression.runs import Run, standard_library
-from foretype.compression.counting import model_count
-from foretype.evaluation.table import table
+from foretype.compression.budget import model_count
+from foretype.evaluation.scores import table
 
 PROJECT_TOKENS = 1_000_000
 QUERY = "Where is a header's value split into its parameters, and how are quotes in it handled?"

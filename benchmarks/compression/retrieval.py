@@ -12,10 +12,9 @@ from pathlib import Path
 import llama_cpp
 
 from benchmarks.compression.runs import Run, interval
-from foretype.compression.counting import model_count
-from foretype.compression.selection import Count
+from foretype.compression.budget import Count, model_count
 from foretype.engine.worker.loading import default_threads
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
 
 FILE_TOKENS = range(4500, 5501)
 

@@ -16,8 +16,7 @@ from foretype.cli.loading import loaded
 from foretype.evaluation.editor import editor_for
 from foretype.evaluation.holes import read_project
 from foretype.evaluation.replay import Typist
-from foretype.evaluation.scores import figures
-from foretype.evaluation.table import figures_table
+from foretype.evaluation.scores import figures, figures_table
 from foretype.settings import Settings
 
 

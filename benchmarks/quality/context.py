@@ -9,7 +9,7 @@ from benchmarks.quality.cursors import Cursor
 from benchmarks.quality.shares import difference, ratio, share
 from benchmarks.quality.trial import outcomes
 from foretype.engine.interface import Engine
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
 from foretype.settings import Settings
 
 _FEWEST_FOR_A_RATIO = 60

@@ -8,11 +8,13 @@ from msgspec.structs import replace
 from tqdm import tqdm
 
 from benchmarks.quality.shares import difference, share
+from foretype.completion.inline import Completer
+from foretype.completion.types import Suggestion
 from foretype.engine.interface import Engine
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
 from foretype.settings import Settings
-from foretype.suggest.completer import Completer
 from foretype.workspace.document import Position
+from foretype.workspace.index import Indexer
 from foretype.workspace.tabs import Workspace
 
 _URI = "untitled:solution.py"
@@ -44,16 +46,17 @@ async def _is_right(engine: Engine, settings: Settings, task: dict[str, str], *,
     cut = len(first) - len(first.lstrip()) // 2 if half_typed else 0
     workspace = Workspace()
     lines = settings.block_lines if "\n" in missing else 1
-    completer = Completer(workspace, engine, replace(settings, block_lines=lines, confidence=0))
+    completer = Completer(Indexer(workspace), engine, replace(settings, block_lines=lines, confidence=0))
 
     def place_after(before: str):
         workspace.open(_URI, "python", before + after)
         return completer.place(_URI, Position(before.count("\n"), len(before.rpartition("\n")[2])))
 
     # As when a user arrives at the gap: the anchor is dropped there, and stays while they type.
-    completer.explain(place_after(task["prompt"]))
-    place = place_after(task["prompt"] + missing[:cut])
-    suggestion = await completer.suggest(place, explicit=not half_typed)
+    found = await completer.alternatives(place := place_after(task["prompt"]), 1)
+    if half_typed:
+        found = [await completer.suggest(place := place_after(task["prompt"] + missing[:cut]))]
     completer.close()
-    wanted = place.before + missing[cut:] + place.after
-    return (suggestion.line_at(place) if suggestion else place.before + place.after).strip() == wanted.strip()
+    suggestion = found[0] if isinstance(found, list) else found
+    got = suggestion.line_at(place) if isinstance(suggestion, Suggestion) else place.before + place.after
+    return got.strip() == (place.before + missing[cut:] + place.after).strip()

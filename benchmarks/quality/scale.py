@@ -14,17 +14,13 @@ import psutil
 
 from benchmarks import standins
 from benchmarks.overhead import INSTANT
-from foretype.context.windows import ProjectWindows
-from foretype.evaluation.editor import editor_for
+from foretype.context.sources.project import ProjectWindows
+from foretype.evaluation.editor import editor_for, steady_keys
 from foretype.evaluation.holes import dig_holes, read_project
-from foretype.evaluation.keys import steady_keys
-from foretype.evaluation.table import table
-from foretype.suggest.indexing import Indexer
-from foretype.suggest.pace import Pace
+from foretype.evaluation.scores import table
 from foretype.workspace.document import Position
 from foretype.workspace.files import source_files
-from foretype.workspace.index import Index
-from foretype.workspace.project import Project
+from foretype.workspace.index import Indexer
 from foretype.workspace.tabs import Workspace
 
 _KEYS = 100
@@ -65,10 +61,11 @@ async def report() -> str:
 def _index_alone(root: Path) -> dict[str, str]:
     holes = dig_holes(read_project(root / "site-packages-0", seed=0), 200, seed=0)
     workspace, notices, process = Workspace([root.as_uri()]), [], psutil.Process()
-    index, before = Index(Project(workspace)), process.memory_info().rss
+    indexer = Indexer(workspace, notices.append)
+    index, before = indexer.index, process.memory_info().rss
 
     async def build() -> float:
-        (indexer := Indexer(index, Pace(), notices.append)).follow(f"{root}/site-packages-0/a.py")
+        indexer.follow(f"{root}/site-packages-0/a.py")
         started = time.perf_counter()
         await indexer.caught_up(patience=600)
         return time.perf_counter() - started

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.quality.cursors import Cursor
+from foretype.completion.inline import Completer
 from foretype.engine.interface import Engine
-from foretype.evaluation.copies import copy_of, with_hole
+from foretype.evaluation.holes import copy_of, with_hole
 from foretype.settings import Settings
-from foretype.suggest.anchor import Anchor
-from foretype.suggest.completer import Completer
 from foretype.workspace.document import Position
+from foretype.workspace.index import Indexer
 from foretype.workspace.place import Place
 from foretype.workspace.postings import WORD
 from foretype.workspace.tabs import Workspace
@@ -25,15 +25,11 @@ class Outcome(NamedTuple):
 async def outcomes(engine: Engine, cursors: Sequence[Cursor], settings: Settings) -> list[Outcome]:
     results = []
     async for cursor, completer, place in scenes(engine, cursors, settings):
-        reached = cursor.names & set(WORD.findall(spelled(completer.explain(place), place)))
-        suggestion = await completer.suggest(place, explicit=True)
-        exact = bool(suggestion and suggestion.text.rstrip() == cursor.truth)
+        reached = cursor.names & set(WORD.findall(completer.explain(place).spelled(place)))
+        found = await completer.alternatives(place, 1)
+        exact = isinstance(found, list) and found[0].text.rstrip() == cursor.truth
         results.append(Outcome(exact, len(reached), len(cursor.names)))
     return results
-
-
-def spelled(anchor: Anchor, place: Place) -> str:
-    return anchor.format.spelled(anchor.prompt(anchor.typed(place)))
 
 
 async def scenes(
@@ -43,13 +39,13 @@ async def scenes(
     for files in projects.values():
         with copy_of(files) as root:
             workspace = Workspace([root.as_uri()])
-            completer = Completer(workspace, engine, settings)
+            completer = Completer(Indexer(workspace), engine, settings)
             for cursor in (cursor for cursor in cursors if cursor.files is files):
                 with with_hole(root, cursor.hole):
                     opened = _open(workspace, root, cursor)
                     *above, before = cursor.hole.before.split("\n")
                     place = completer.place(opened[-1], Position(len(above), len(before)))
-                    await completer.catch_up(place, patience=60)
+                    await completer.prefetcher.catch_up(place, patience=60)
                     yield cursor, completer, place
                     for uri in opened:
                         workspace.close(uri)

@@ -6,7 +6,7 @@ import os
 import tempfile
 
 from benchmarks.soak.run import soak
-from foretype.evaluation.table import table
+from foretype.evaluation.scores import table
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--operations", type=int, default=50_000)

@@ -14,7 +14,7 @@ import tiktoken
 
 import foretype
 from foretype.cli import main
-from foretype.compression.sources import MAX_INPUT_BYTES
+from foretype.compression.inputs import MAX_INPUT_BYTES
 from tests.samples import AREAS, SHIPPING
 
 CODE = AREAS.removesuffix("def area_of_door(door):\n") + SHIPPING

@@ -3,9 +3,9 @@ from contextlib import nullcontext
 import pytest
 
 from foretype.compression.compressor import compress
-from foretype.compression.judge import Judge
+from foretype.compression.inputs import Inputs
+from foretype.compression.ranking import Judge
 from foretype.compression.request import Request
-from foretype.compression.sources import Inputs
 from tests.scripted import ScriptedEngine
 
 

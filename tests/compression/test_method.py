@@ -4,16 +4,14 @@ import ast
 
 import pytest
 
-from foretype.compression.allowances import allowances
-from foretype.compression.blocks import blocks
-from foretype.compression.chunks import split
-from foretype.compression.counting import model_count, tail
-from foretype.compression.judge import Judge
+from foretype.compression.budget import allowances, model_count, tail
+from foretype.compression.chunks import blocks, split
 from foretype.compression.listing import Listing
+from foretype.compression.method import shrink
+from foretype.compression.ranking import Judge
 from foretype.compression.request import CompressionError
-from foretype.compression.shrinking import shrink
 from foretype.syntax.languages import identify
-from foretype.workspace.privacy import PLACEHOLDER
+from foretype.workspace.privacy.secret_files import PLACEHOLDER
 from tests.polyglot import SAMPLES
 from tests.scripted import ScriptedEngine
 

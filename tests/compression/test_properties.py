@@ -13,10 +13,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foretype.compression.allowances import allowances
+from foretype.compression.budget import allowances, knapsack, model_count
 from foretype.compression.chunks import split
-from foretype.compression.counting import model_count
-from foretype.compression.knapsack import knapsack
 from foretype.compression.listing import Listing
 from foretype.compression.request import CompressionError
 from foretype.syntax.languages import LANGUAGES, identify

@@ -49,7 +49,7 @@ async def test_it_follows_a_branch_switch(tmp_path):
     (tmp_path / "b.py").unlink()
     folder.write("c.py", "\n" * 50 + after_weighing("changed()"))
     folder.write("d.py", after_weighing("added()"))
-    await folder.completer.suggest(folder.place, explicit=False)
+    await folder.completer.suggest(folder.place)
     assert not {"# gone()", "# before()"} & set("".join(folder.engine.prompts[-1]).splitlines())
     assert {"# changed()", "# added()"} <= set((await folder.prompt()).splitlines())
 
@@ -103,7 +103,7 @@ def test_copilots_recipe_has_long_snippets_of_open_tabs_and_nothing_else():
     typist = Typist(
         after_weighing("ship()") + CURSOR, ScriptedEngine(), tabs={"b.py": FILLER.replace("=", ":=")}, recipe="copilot"
     )
-    [excerpt] = typist.completer.explain(typist.place).selection.excerpts
+    [excerpt] = typist.completer.explain(typist.place).plan.excerpts
     assert excerpt.document.location.path == "b.py"
     assert len(excerpt.lines) > 30
 

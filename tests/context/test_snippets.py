@@ -3,9 +3,8 @@ import itertools
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foretype.context import snippets
-from foretype.context.similar import SimilarSnippets
-from foretype.context.snippets import Query, Scan, cut
+from foretype.context.sources import tabs as snippets
+from foretype.context.sources.tabs import Query, Scan, SimilarSnippets, cut
 from foretype.workspace.tabs import Workspace
 from tests.scripted import ScriptedEngine, Typist, prompt_for
 

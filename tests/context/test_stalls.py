@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from benchmarks.stalls import dense, large_class
-from foretype.context import snippets
-from foretype.context.recipes import recipe
-from foretype.prompt.counting import TokenCounter
+from foretype.context.builder import recipe
+from foretype.context.sources import tabs as snippets
+from foretype.engine.vocabulary import Vocabulary
 from foretype.settings import Settings
 from foretype.workspace import postings
 from foretype.workspace.tabs import Workspace
@@ -52,7 +52,7 @@ async def test_a_heavy_file_is_read_in_small_steps_and_quoted_in_part(tmp_path, 
         folder.workspace.open_file(tmp_path / "shop.js")
     scanned = record(monkeypatch, snippets, "words", len)
     indexed = record(monkeypatch, postings, "_hashes", len)
-    counted = record(monkeypatch, TokenCounter, "__call__", lambda parts: len(str(parts)))
+    counted = record(monkeypatch, Vocabulary, "count", lambda parts: len(str(parts)))
     await folder.prompt()
     assert max(scanned) < 30_000
     assert max(indexed) < 3000
@@ -62,7 +62,7 @@ async def test_a_heavy_file_is_read_in_small_steps_and_quoted_in_part(tmp_path, 
 @pytest.mark.parametrize("kind", ["dense lines", "one class", "one array"])
 def test_a_heavy_file_is_outlined_in_small_steps(tmp_path, kind):
     folder = Folder(tmp_path, {"a.js": TYPED, "shop.js": HEAVY[kind]()})
-    list((index := folder.completer.indexer.index).follow_disk(""))
+    list((index := folder.indexer.index).follow_disk(""))
     definitions = recipe(index, Settings())[0]["definitions"]
     assert most_calls_in_a_step(definitions.prepare(folder.place)) < 50_000
     assert any(definitions.excerpts(folder.place))
@@ -70,7 +70,7 @@ def test_a_heavy_file_is_outlined_in_small_steps(tmp_path, kind):
 
 @pytest.mark.parametrize("ending", [".png", ".xyz", ".js"])
 def test_a_huge_folder_is_gone_through_in_small_steps(tmp_path, ending):
-    index = Folder(tmp_path, {f"many/{number}{ending}": "" for number in range(3000)}).completer.indexer.index
+    index = Folder(tmp_path, {f"many/{number}{ending}": "" for number in range(3000)}).indexer.index
     list(index.follow_disk(""))
     assert most_calls_in_a_step(index.follow_disk("")) < 5000
 

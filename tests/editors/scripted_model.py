@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from foretype.cli import main
-from foretype.lsp import host
+from foretype.lsp import supervisor
 from tests.scripted import ScriptedEngine
 
 
@@ -27,5 +27,5 @@ async def open_engine(*_):
 
 
 if __name__ == "__main__":
-    host.open_engine = open_engine
+    supervisor.open_engine = open_engine
     sys.exit(main(["serve"]))

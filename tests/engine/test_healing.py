@@ -96,7 +96,8 @@ async def test_the_anchored_and_healed_prompt_begins_the_tokens_of_the_finished_
         for arrival in choose.sample(range(len(code) - 300), 100):
             for cursor in sorted(choose.sample(range(arrival, arrival + 60), 5)):
                 typist.set(code[:cursor] + "▮")
-                anchor = typist.completer._anchorage.for_key(typist.place)
+                anchor = typist.completer._prompt_cache.lookup(typist.place)
+                typist.completer._prompt_cache.mark_prefilled(anchor, typist.place)
                 typed = anchor.typed(typist.place)
                 settled, _ = tokenizer.tokens(anchor.prompt(typed))
                 frozen = tokenizer.tokens((*anchor.frozen, ""))[0]

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 import foretype
 from foretype.cli import main
-from foretype.evaluation.editor import Buffer
+from foretype.evaluation.editor import Buffer, human_keys
 from foretype.evaluation.holes import Hole, dig_holes, read_project
-from foretype.evaluation.keys import human_keys
 from foretype.evaluation.replay import Reply, Take
 from foretype.evaluation.scores import Scored, figures, paired_intervals
 

@@ -8,7 +8,6 @@ from gguf import TokenType
 import foretype
 from benchmarks import standins
 from foretype.engine.vocabulary import FimTokens, Vocabulary
-from foretype.prompt.counting import TokenCounter
 from foretype.settings import SettingsError
 from tests.in_process import tokenizer_of
 from tests.scripted import TEXTS, ScriptedEngine, Typist
@@ -130,8 +129,8 @@ def test_text_that_spells_a_marker_stays_text(tmp_path, kind):
 def test_tiktoken_counts_as_llama_cpp_does(name, error):
     tokenizer = real(name)
     text = "".join(path.read_text() for path in sorted(Path(foretype.__file__).parent.glob("s*/*.py")))
-    assert TokenCounter(tokenizer.vocabulary)((text,)) == pytest.approx(len(tokenizer.text_tokens(text)), rel=error)
+    assert tokenizer.vocabulary.count((text,)) == pytest.approx(len(tokenizer.text_tokens(text)), rel=error)
 
 
 def test_counts_bytes_that_the_vocabulary_lacks(tiny):
-    assert TokenCounter(tokenizer_of(tiny).vocabulary)(("".join(map(chr, range(32))),)) > 20
+    assert tokenizer_of(tiny).vocabulary.count(("".join(map(chr, range(32))),)) > 20

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foretype.prompt.comments import commented
-from foretype.prompt.counting import TokenCounter
+from foretype.prompt.formats import commented
 from foretype.prompt.wishes import Section, Wish, grant
 from foretype.syntax.languages import LANGUAGES, identify
 from foretype.workspace.document import Position
@@ -49,7 +48,7 @@ def test_the_prompt_fits_its_budget_and_ends_with_the_text_above_the_cursor(line
     above = "".join(LINES[:line]) + "ab " * typed
     typist = Typist(above + "▮", ScriptedEngine(), tabs={"b.py": "".join(LINES)}, prompt_tokens=budget)
     anchor = typist.completer.explain(typist.place)
-    assert TokenCounter(VOCABULARY)(typist.explained()) <= budget
+    assert VOCABULARY.count(typist.explained()) <= budget
     shown = anchor.above + anchor.typed(typist.place)
     assert above.endswith(shown)
     assert len(shown) >= min(len(above), budget // 4) or (len(shown) >= typed * 3 and budget < 400)

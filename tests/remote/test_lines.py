@@ -7,8 +7,8 @@ from itertools import groupby
 import pytest
 
 from foretype.engine.interface import NegLogLikelihood, Passage, Priority, Remote, Speed, StopReason
+from foretype.prompt.budgets import Budgets
 from foretype.settings import Settings
-from foretype.suggest.budgets import Budgets
 from tests.remote.mock_vllm import MARKERS, TEXTS, decode
 from tests.scripted import Typist
 

@@ -7,7 +7,7 @@ import pytest
 
 from foretype.settings import SettingsError
 from foretype.workspace.document import Change, Position
-from foretype.workspace.exclusion import Exclusions
+from foretype.workspace.privacy.exclusion import Exclusions
 from foretype.workspace.tabs import Workspace
 from tests.on_disk import Folder
 
@@ -69,7 +69,7 @@ async def test_a_file_leaves_the_prompt_in_use_and_comes_back(tmp_path, is_open)
         folder.workspace.open_file(tmp_path / "inner/b.py")
     assert "ship(" in await folder.prompt()
     folder.workspace.exclusions.set_patterns(["inner/"])
-    await folder.completer.suggest(folder.place, explicit=False)
+    await folder.completer.suggest(folder.place)
     assert "ship(" not in "".join(folder.engine.prompts[-1]) + await folder.prompt()
     folder.workspace.exclusions.set_patterns([])
     assert "ship(" in await folder.prompt()
@@ -141,7 +141,7 @@ async def test_a_language_that_is_turned_off_is_no_context(tmp_path, is_open):
         folder.workspace.open_file(tmp_path / "b.jsx")
     assert "ship(" in await folder.prompt()
     folder.workspace.turn_off(["jsx"])
-    await folder.completer.suggest(folder.place, explicit=False)
+    await folder.completer.suggest(folder.place)
     assert "ship(" not in "".join(folder.engine.prompts[-1]) + await folder.prompt()
     folder.workspace.turn_off(["markdown"])
     assert "ship(" in await folder.prompt()

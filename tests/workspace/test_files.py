@@ -8,8 +8,8 @@ import pytest
 
 from foretype.workspace import tabs
 from foretype.workspace.document import Document, Position
-from foretype.workspace.exclusion import Exclusions
 from foretype.workspace.files import LeftOut, read_source, source_files, walk
+from foretype.workspace.privacy.exclusion import Exclusions
 from foretype.workspace.tabs import Workspace
 from tests.on_disk import Folder, git, write
 
@@ -182,7 +182,7 @@ async def test_a_tab_leaves_the_prompt_once_git_ignores_it(repository, monkeypat
     folder.workspace.open_file(repository / "b.py")
     assert "ship(" in await folder.prompt()
     write(repository, {".gitignore": "b.py"})
-    await folder.completer.suggest(folder.place, explicit=False)
+    await folder.completer.suggest(folder.place)
     assert "ship(" not in "".join(folder.engine.prompts[-1]) + await folder.prompt()
 
 

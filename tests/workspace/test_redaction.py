@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foretype.syntax.languages import identify
-from foretype.workspace import redaction
 from foretype.workspace.document import Document, Encoding, Position
 from foretype.workspace.paths import Location
 from foretype.workspace.place import HOLDS_A_SECRET, objection, place_in
-from foretype.workspace.privacy import PLACEHOLDER, is_secret
+from foretype.workspace.privacy import redaction
+from foretype.workspace.privacy.secret_files import PLACEHOLDER, is_secret
 from tests.secret_shapes import ORDINARY, SHAPES, shapes
 
 [KEY] = shapes("a.py key §")[0].values

@@ -7,7 +7,8 @@ from argparse import ArgumentParser, Namespace
 
 from foretype.cli.arguments import add_cursor, add_json, add_settings
 from foretype.cli.cursor import at_cursor
-from foretype.suggest.draft import Suggestion
+from foretype.completion.types import Miss, Suggestion
+from foretype.workspace.place import Place
 
 SUMMARY = "print the suggestion at a cursor"
 
@@ -24,15 +25,17 @@ def run(options: Namespace) -> None:
 
 async def _complete(options: Namespace) -> None:
     async with at_cursor(options) as (completer, place):
-        suggestion, *others = await completer.alternatives(place, 3 if options.json else 1) or [Suggestion("")]
-        miss = completer.miss
+        result = await completer.alternatives(place, 3 if options.json else 1)
     if options.json:
-        first, *rest = (
-            {"text": each.text, "erases": each.erases, "overwrites": each.overwrites, "line": each.line_at(place)}
-            for each in (suggestion, *others)
-        )
+        nothing = {"text": "", "erases": "", "overwrites": "", "line": place.before + place.after}
+        first, *rest = [nothing] if isinstance(result, Miss) else [_described(each, place) for each in result]
         print(json.dumps({**first, "alternatives": rest}))
-    elif suggestion.text:
-        print(suggestion.text)
-    elif miss:
-        print(f"No suggestion. {miss.value}", file=sys.stderr)
+    elif isinstance(result, Miss):
+        print(f"No suggestion. {result.value}", file=sys.stderr)
+    else:
+        print(result[0].text)
+
+
+def _described(suggestion: Suggestion, place: Place) -> dict[str, str]:
+    erases, overwrites = place.text_between(suggestion.start, suggestion.end)
+    return {"text": suggestion.text, "erases": erases, "overwrites": overwrites, "line": suggestion.line_at(place)}

@@ -16,10 +16,10 @@ from foretype.cli.arguments import add_json, add_settings, positive
 from foretype.cli.loading import loaded
 from foretype.cli.terminal import inert
 from foretype.compression.compressor import compress
-from foretype.compression.judge import Judge
+from foretype.compression.inputs import Inputs
+from foretype.compression.ranking import Judge
 from foretype.compression.report import Compressed
 from foretype.compression.request import DEFAULT_RATE, CompressionError, Request
-from foretype.compression.sources import Inputs
 from foretype.engine.interface import Progress
 from foretype.settings import Settings, user_settings
 

@@ -10,12 +10,13 @@ from pathlib import Path
 
 from foretype.cli import UsageError, overrides
 from foretype.cli.loading import loaded
+from foretype.completion.inline import Completer
 from foretype.settings import user_settings
-from foretype.suggest.completer import Completer
 from foretype.workspace.document import Position
-from foretype.workspace.exclusion import Exclusions
+from foretype.workspace.index import Indexer
 from foretype.workspace.paths import project_folder
 from foretype.workspace.place import Place, objection
+from foretype.workspace.privacy.exclusion import Exclusions
 from foretype.workspace.tabs import Workspace
 
 # A command has no idle time in which to index, so it takes the files that it can read in this long, the nearest first.
@@ -39,10 +40,10 @@ async def at_cursor(options: Namespace) -> AsyncIterator[tuple[Completer, Place]
         raise UsageError(f"Foretype makes no suggestions in {path}: {reason}.")
     _check(workspace, uri := path.absolute().as_uri(), path, position)
     async with loaded(settings) as engine:
-        completer = Completer(workspace, engine, settings)
+        completer = Completer(Indexer(workspace), engine, settings)
         place = completer.place(uri, position)
         assert place
-        await completer.catch_up(place, _INDEX_SECONDS)
+        await completer.prefetcher.catch_up(place, _INDEX_SECONDS)
         yield completer, place
         completer.close()
 

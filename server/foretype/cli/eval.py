@@ -15,10 +15,9 @@ from foretype.cli.loading import loaded
 from foretype.evaluation.editor import editor_for
 from foretype.evaluation.holes import dig_holes, read_project
 from foretype.evaluation.replay import Typist
-from foretype.evaluation.scores import Scored, figures, paired_intervals
-from foretype.evaluation.table import figures_table
+from foretype.evaluation.scores import Scored, figures, figures_table, paired_intervals
 from foretype.settings import SECRETS, Settings, user_settings
-from foretype.workspace.exclusion import Exclusions
+from foretype.workspace.privacy.exclusion import Exclusions
 
 SUMMARY = "replay typing on a copy of your code, and measure the suggestions"
 

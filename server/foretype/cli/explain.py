@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from foretype.cli.arguments import add_cursor, add_json, add_settings
 from foretype.cli.cursor import at_cursor
 from foretype.cli.terminal import inert
-from foretype.suggest.explanation import Explanation
+from foretype.completion.explanation import Explanation
 
 SUMMARY = "print the prompt for a cursor, and what was left out of it"
 

@@ -8,10 +8,10 @@ from os import PathLike
 from pathlib import Path
 
 from foretype.compression import compressor
-from foretype.compression.judge import Judge
+from foretype.compression.inputs import Inputs
+from foretype.compression.ranking import Judge
 from foretype.compression.report import Compressed
 from foretype.compression.request import Request
-from foretype.compression.sources import Inputs
 from foretype.engine.opening import open_engine
 from foretype.settings import Settings, user_settings
 

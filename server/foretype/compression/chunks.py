@@ -1,8 +1,11 @@
-"""Splits a listing at function and class boundaries."""
+"""Splits a listing into chunks at its definitions, and a chunk into blocks where its perplexity spikes."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import pstdev
 
 from foretype.compression.listing import Listing
 from foretype.syntax.statements import Kind, Statement
@@ -13,6 +16,8 @@ _LONGEST_FUNCTION = 4000
 _RUN = 600
 # In lines. A shorter chunk is kept whole or not at all.
 _SHORTEST_DIVIDED = 5
+# How far a spike stands above both its neighbours, in standard deviations over the function.
+_SPIKE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,3 +91,21 @@ def _is_full(listing: Listing, run: Sequence[Statement], following: Statement) -
 
 def _length(listing: Listing, start: int, stop: int) -> int:
     return sum(map(len, listing.lines[start:stop]))
+
+
+def blocks(chunk: Chunk, perplexities: Mapping[int, float]) -> list[list[int]]:
+    """The rows of each block. A block is whole statements, and the signature is in none."""
+    owner, signature = chunk.listing.owner, set(chunk.signature)
+    body = {row: perplexities[row] for row in perplexities if row not in signature}
+    starts = sorted(owner(row).start for row in (*spikes(body), *signature))
+    found = defaultdict(list)
+    for row in chunk.rows:
+        if row not in signature:
+            found[bisect_right(starts, owner(row).start)].append(row)
+    return list(found.values())
+
+
+def spikes(perplexities: Mapping[int, float]) -> list[int]:
+    rows, values = list(perplexities), list(perplexities.values())
+    margin = _SPIKE * pstdev(values or [0])
+    return [rows[at] for at in range(1, len(rows) - 1) if values[at] > max(values[at - 1], values[at + 1]) + margin]

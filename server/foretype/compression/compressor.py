@@ -2,25 +2,28 @@
 
 import re
 from asyncio import to_thread
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 
+from foretype.compression.budget import Selection, encoding_count, model_count, tail
 from foretype.compression.chunks import split
-from foretype.compression.counting import encoding_count, model_count, tail
-from foretype.compression.judge import Judge
+from foretype.compression.inputs import Inputs
 from foretype.compression.listing import Listing, printed
 from foretype.compression.method import select
+from foretype.compression.ranking import Judge, shortlist
 from foretype.compression.report import Compressed, verdicts
 from foretype.compression.request import CompressionError, Request
-from foretype.compression.selection import Selection
-from foretype.compression.shortlist import shortlist
-from foretype.compression.sources import Inputs
-from foretype.compression.summary import keep_outline
+from foretype.syntax.statements import Statement
 from foretype.workspace.document import clean
 
 # The model reads the query again after each chunk and each block.
 _QUERY_TOKENS = 128
+_TOPIC_WORDS = 10
+_WORD = re.compile(r"[^\W\d]\w{2,}")
+# A docstring or a comment that describes the file, and is not its licence or its `#!` line.
+_DESCRIPTION = re.compile(r"""(?is)\s*(\#(?!\w|!)|//|/\*|--|r?"{3}|r?'{3})(?!.*(copyright|licen[cs]e))""")
 
 
 async def compress(inputs: Inputs, request: Request, judging: AbstractAsyncContextManager[Judge]) -> Compressed:
@@ -79,3 +82,24 @@ def _preserve(patterns: Sequence[str], selection: Selection, notes: list[str]) -
             f"What is preserved takes {tokens:,} tokens, and the budget is {selection.budget:,}. "
             "Raise the budget, or preserve less."
         )
+
+
+def keep_outline(listings: Sequence[Listing], selection: Selection) -> str:
+    """Keep the files' descriptions, then signatures, and return the topic: the chief names, or else words."""
+    room = selection.room
+    uses = Counter(word for listing in listings for word in _WORD.findall("\n".join(listing.lines)))
+    for listing in listings:
+        for statement in listing.whole.inner[:3]:
+            if _DESCRIPTION.match(listing.text(statement.own_rows)):
+                selection.offer(listing, statement.own_rows, "outline", leaving=room * 3 / 4)
+
+    def prominence(definition: tuple[Listing, Statement]) -> tuple[bool, int, int]:
+        listing, statement = definition
+        return statement.name.startswith("_"), len(list(listing.around(statement))), -uses[statement.name]
+
+    definitions = [(listing, each) for listing in listings for each in listing.whole.walk() if each.defines]
+    definitions.sort(key=prominence)
+    for listing, statement in definitions:
+        selection.offer(listing, statement.own_rows, "outline", leaving=room / 3)
+    names = list(dict.fromkeys(statement.name for _, statement in definitions if statement.name))
+    return ", ".join(names[:_TOPIC_WORDS] or dict(uses.most_common(_TOPIC_WORDS)))

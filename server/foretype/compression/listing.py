@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby
 
-from foretype.prompt.comments import commented
+from foretype.prompt.formats import commented
 from foretype.syntax.languages import Language
 from foretype.syntax.statements import Kind, Statement, divide
 

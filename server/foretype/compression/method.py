@@ -1,14 +1,15 @@
 """The two stages: choose chunks by AMI within a coarse budget, then trim the larger ones block by block."""
 
+from asyncio import to_thread
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
-from foretype.compression.allowances import allowances, normalised
-from foretype.compression.blocks import blocks
-from foretype.compression.chunks import Chunk
-from foretype.compression.judge import Judge
-from foretype.compression.knapsack import knapsack
-from foretype.compression.selection import Selection
+from foretype.compression.budget import Count, Selection, allowances, knapsack, normalised
+from foretype.compression.chunks import Chunk, blocks, split
+from foretype.compression.listing import Listing
+from foretype.compression.ranking import Judge, shortlist
+from foretype.syntax.languages import Language
 
 # The paper's R_base: the share of the chosen functions that trimming keeps. It sets the coarse budget.
 _BASE_RATIO = 0.8
@@ -77,3 +78,20 @@ def _pack(chunk: Chunk, valued: _Blocks, selection: Selection, leaving: int) -> 
         for row in rows:
             if not selection.offer(chunk.listing, [row], "ami", leaving):
                 break
+
+
+class Shrunk(NamedTuple):
+    # With placeholders.
+    text: str
+    rows: list[int]
+
+
+async def shrink(text: str, language: Language, query: str, budget: int, count: Count, judge: Judge) -> Shrunk:
+    """At most `budget` tokens of the text, placeholders included. Empty if nothing fits."""
+    if count(text) <= budget:
+        return Shrunk(text, list(range(text.count("\n"))))
+    listing = await to_thread(Listing, text, language)
+    selection = Selection([listing], budget, count)
+    candidates = await to_thread(shortlist, split(listing), query, count(query), selection)
+    await select(candidates, query, selection, judge)
+    return Shrunk(selection.text(), sorted(selection.kept[listing]))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from foretype.compression.budget import Reason, Selection
 from foretype.compression.chunks import Chunk
-from foretype.compression.selection import Reason, Selection
 
 
 @dataclass(frozen=True)

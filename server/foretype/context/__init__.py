@@ -1,1 +1,1 @@
-"""The sources of wishes, one in each file. A source only proposes."""
+"""Chooses what goes into a prompt. `builder.py` has the whole of it."""

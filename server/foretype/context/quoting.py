@@ -5,11 +5,10 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from dataclasses import replace
 from functools import partial
 
-from foretype.context.scene import Scene
-from foretype.prompt.comments import commented
+from foretype.context.inputs import PromptInputs
+from foretype.prompt.formats import commented
 from foretype.prompt.wishes import Priority, Section, Wish
-from foretype.workspace.excerpt import Excerpt
-from foretype.workspace.paging import PAGE_CHARACTERS
+from foretype.workspace.excerpt import PAGE_CHARACTERS, Excerpt
 
 # The share of the budget in which excerpts outrank the far part of the file itself.
 _POOL = 0.5
@@ -21,18 +20,18 @@ _CHARACTERS_PER_TOKEN = 8
 
 
 def wishes(
-    scene: Scene, found: Mapping[str, Iterable[Excerpt]], shares: Mapping[str, float], shown: Sequence[Wish]
+    inputs: PromptInputs, found: Mapping[str, Iterable[Excerpt]], shares: Mapping[str, float], shown: Sequence[Wish]
 ) -> Iterator[Wish]:
     """The sources claim from one pool in turn, each up to its share. What they claim outranks the far lines."""
-    seen = _Seen(scene, [wish for wish in shown if wish.priority >= Priority.BELOW])
+    seen = _Seen(inputs, [wish for wish in shown if wish.priority >= Priority.BELOW])
     # Where all of the file fits, the rest of the budget is theirs too.
-    pool = max(scene.budget * _POOL, scene.budget * 0.95 - sum(wish.tokens for wish in shown))
+    pool = max(inputs.budget * _POOL, inputs.budget * 0.95 - sum(wish.tokens for wish in shown))
     scale, left_over = pool / _POOL, []
     for turn, (source, excerpts) in enumerate(found.items()):
-        room, allowance = min(scale * shares[source], pool), max(scene.budget * _CHARACTERS_PER_TOKEN, PAGE_CHARACTERS)
+        room, allowance = min(scale * shares[source], pool), max(inputs.budget * _CHARACTERS_PER_TOKEN, PAGE_CHARACTERS)
         for rank, whole in enumerate(excerpts):
             order = -rank * len(found) - turn
-            dress = partial(_wish, scene, source, order=order, priority=Priority.SNIPPET + 1 / (2 - order))
+            dress = partial(_wish, inputs, source, order=order, priority=Priority.SNIPPET + 1 / (2 - order))
             if not (excerpt := seen.news_in(whole)):
                 continue
             if (allowance := allowance - len(excerpt.code)) < 0:
@@ -48,9 +47,9 @@ def wishes(
 
 
 class _Seen:
-    def __init__(self, scene: Scene, own: Sequence[Wish]) -> None:
-        self._rows = defaultdict(set, {scene.place.location.file: {row for wish in own for row in wish.rows}})
-        self._lines = {line.strip() for wish in own for line in scene.format.spelled(wish.parts).split("\n")}
+    def __init__(self, inputs: PromptInputs, own: Sequence[Wish]) -> None:
+        self._rows = defaultdict(set, {inputs.place.location.file: {row for wish in own for row in wish.rows}})
+        self._lines = {line.strip() for wish in own for line in inputs.format.spelled(wish.parts).split("\n")}
 
     def news_in(self, excerpt: Excerpt) -> Excerpt | None:
         """Without the rows that are shown. None if the others only repeat text from elsewhere."""
@@ -64,13 +63,13 @@ class _Seen:
         return wish
 
 
-def without(scene: Scene, wish: Wish, rows: Container[int]) -> Wish | None:
+def without(inputs: PromptInputs, wish: Wish, rows: Container[int]) -> Wish | None:
     """Less the lines that the prompt has as the file's own text."""
-    if not (excerpt := wish.excerpt) or excerpt.file != scene.place.location.file:
+    if not (excerpt := wish.excerpt) or excerpt.file != inputs.place.location.file:
         return wish
     if (rest := excerpt.without(rows)) == excerpt:
         return wish
-    return _wish(scene, wish.source, rest, wish.priority, wish.position[1]) if rest.lines else None
+    return _wish(inputs, wish.source, rest, wish.priority, wish.position[1]) if rest.lines else None
 
 
 def _within(room: float, excerpt: Excerpt, dress: Callable[[Excerpt], Wish]) -> Wish | None:
@@ -82,15 +81,15 @@ def _within(room: float, excerpt: Excerpt, dress: Callable[[Excerpt], Wish]) -> 
     return wish
 
 
-def _wish(scene: Scene, source: str, excerpt: Excerpt, priority: float, order: int) -> Wish:
-    path, language = excerpt.document.location.path or "untitled", scene.place.language
-    section, parts = Section.SNIPPET, scene.format.snippet(path, excerpt.code, language)
+def _wish(inputs: PromptInputs, source: str, excerpt: Excerpt, priority: float, order: int) -> Wish:
+    path, language = excerpt.document.location.path or "untitled", inputs.place.language
+    section, parts = Section.SNIPPET, inputs.format.snippet(path, excerpt.code, language)
     if source == "cells":
         same = excerpt.document.language == language
         section, parts = Section.CELL, ((excerpt.code if same else commented(excerpt.code, language)) + "\n",)
     label = f"{path}:{min(excerpt.rows) + 1}-{max(excerpt.rows) + 1}"
     # The best goes last, nearest to the cursor.
-    return Wish(source, label, parts, scene.count(parts), priority, (section, order), excerpt=excerpt)
+    return Wish(source, label, parts, inputs.count(parts), priority, (section, order), excerpt=excerpt)
 
 
 def _stripped(excerpt: Excerpt) -> set[str]:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from foretype.compression.judge import Judge
-from foretype.compression.selection import Count
-from foretype.compression.shrinking import shrink
-from foretype.context.scene import Found
+from foretype.compression.budget import Count
+from foretype.compression.method import shrink
+from foretype.compression.ranking import Judge
+from foretype.context.inputs import Found
 from foretype.workspace.document import Document
 from foretype.workspace.excerpt import Excerpt
 from foretype.workspace.place import Place

@@ -102,6 +102,10 @@ class Vocabulary:
         """The model's tokenizer, or very nearly. A byte that has no token gets a number past the last."""
         return _encoding(self.texts, self.pattern)
 
+    def count(self, prompt: Iterable[int | str]) -> int:
+        """With tiktoken, which is several times faster than llama.cpp."""
+        return sum(len(self.encoding.encode_ordinary(part)) if isinstance(part, str) else 1 for part in prompt)
+
     def spelling(self, marker: int) -> str:
         return next(spelling for spelling, token in self.markers.items() if token == marker)
 

@@ -1,14 +1,60 @@
 """A small editor with ghost text, which speaks to the real server."""
 
+import random
+import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from foretype.engine.interface import EngineError
 from foretype.evaluation.connection import SERVER, Connection, Message
 from foretype.evaluation.holes import Hole
-from foretype.evaluation.keys import Key
-from foretype.suggest.draft import Suggestion
+
+_CLOSER_OF = {"(": ")", "[": "]", "{": "}", '"': '"'}
+_SLIPS_PER_LETTER = 0.04
+
+
+@dataclass(frozen=True)
+class Key:
+    text: str
+    # How much of the true text stands before the cursor afterwards. None after a slip.
+    progress: int | None = None
+    erases: int = 0
+    overwrites: int = 0
+    ahead: str = ""
+
+
+def steady_keys(text: str) -> list[Key]:
+    """A key for each character. Enter also indents the next line, as editors do."""
+    return [Key(match[0], match.end()) for match in re.finditer(r"\n[ \t]*|.", text)]
+
+
+def human_keys(text: str, choose: random.Random) -> list[Key]:
+    """The same in an editor that closes brackets and quotes, with slips that are deleted at once."""
+    pairs, keys, done = _pairs(text), [], 0
+    for key in steady_keys(text):
+        if key.text.isalpha() and choose.random() < _SLIPS_PER_LETTER:
+            slip = choose.choice("asdfjklm".replace(key.text, ""))
+            keys += [Key(slip), Key("", done, erases=1)]
+        ahead = text[pairs[done]] if done in pairs else ""
+        keys.append(Key(key.text, key.progress, overwrites=done in pairs.values(), ahead=ahead))
+        done += len(key.text)
+    return keys
+
+
+def _pairs(text: str) -> dict[int, int]:
+    """From each opener's offset to its closer's, where both are on one line."""
+    pairs: dict[int, int] = {}
+    openers: list[int] = []
+    for offset, character in enumerate(text):
+        if openers and character == _CLOSER_OF[text[openers[-1]]]:
+            pairs[openers.pop()] = offset
+        elif character in _CLOSER_OF:
+            openers.append(offset)
+        elif character == "\n":
+            openers.clear()
+    return pairs
 
 
 class Buffer:
@@ -55,12 +101,13 @@ class Editor:
         changes = [{"range": span, "text": key.text + key.ahead}]
         self.connection.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
 
-    async def ask(self, buffer: Buffer, *, explicit: bool = False) -> Suggestion | None:
+    async def ask(self, buffer: Buffer, *, explicit: bool = False) -> Key | None:
+        """The suggestion, as the key that accepts it."""
         cursor, context = buffer.position(), {"triggerKind": 1 if explicit else 2}
         params = {"textDocument": {"uri": buffer.uri}, "position": cursor, "context": context}
         for item in (await self.connection.request("textDocument/inlineCompletion", params))["result"]["items"]:
             overwritten = item["range"]["end"]["character"] - cursor["character"]
-            return Suggestion(item["insertText"], overwrites=buffer.right[:overwritten])
+            return Key(item["insertText"], overwrites=overwritten)
         return None
 
     async def check_model(self) -> None:

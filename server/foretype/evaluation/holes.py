@@ -2,17 +2,19 @@
 
 import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 
 from foretype.syntax.blocks import block_under
 from foretype.syntax.indentation import depth, indent
 from foretype.syntax.languages import Language, identify
 from foretype.workspace.document import Document
-from foretype.workspace.exclusion import Exclusions
 from foretype.workspace.files import read_unredacted, source_files
 from foretype.workspace.paths import Location
+from foretype.workspace.privacy.exclusion import Exclusions
 
 _TABS = 8
 _LONGEST_BODY = 6
@@ -96,3 +98,26 @@ def _related(path: str, text: str, files: Mapping[str, str]) -> dict[str, str]:
         return there.stem in words, there.parent == here.parent, there.suffix == here.suffix
 
     return {other: files[other] for other in sorted((p for p in files if p != path), key=closeness)[-_TABS:]}
+
+
+@contextmanager
+def copy_of(project: Mapping[str, str]) -> Iterator[Path]:
+    with TemporaryDirectory(prefix="foretype-") as scratch:
+        root = Path(scratch) / "project"
+        for path, text in project.items():
+            _write(root / path, text)
+        yield root
+
+
+@contextmanager
+def with_hole(root: Path, hole: Hole) -> Iterator[None]:
+    """The hole's text must be missing from the disk too, or the index would give it away."""
+    whole = (path := root / hole.path).read_bytes()
+    _write(path, hole.before + hole.after)
+    yield
+    path.write_bytes(whole)
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())

@@ -12,11 +12,8 @@ from typing import Protocol
 import psutil
 
 from foretype.engine.ipc.process import engines
-from foretype.evaluation.copies import copy_of, with_hole
-from foretype.evaluation.editor import Buffer
-from foretype.evaluation.holes import Hole
-from foretype.evaluation.keys import Key, human_keys, steady_keys
-from foretype.suggest.draft import Suggestion
+from foretype.evaluation.editor import Buffer, Key, human_keys, steady_keys
+from foretype.evaluation.holes import Hole, copy_of, with_hole
 
 
 class Contestant(Protocol):
@@ -27,7 +24,7 @@ class Contestant(Protocol):
 
     def press(self, buffer: Buffer, key: Key) -> None: ...
 
-    async def ask(self, buffer: Buffer) -> Suggestion | None: ...
+    async def ask(self, buffer: Buffer) -> Key | None: ...
 
 
 @dataclass(frozen=True)

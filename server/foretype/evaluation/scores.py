@@ -1,14 +1,14 @@
-"""From recorded replies to waits, keys saved and suggestions right."""
+"""From recorded replies to waits, keys saved and suggestions right, and their tables."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import nan
+from math import isnan, nan
 
 import numpy as np
 
-from foretype.evaluation.keys import steady_keys
+from foretype.evaluation.editor import steady_keys
 from foretype.evaluation.replay import Take
 
 # The keys that it costs to read a suggestion and accept it.
@@ -105,3 +105,28 @@ def paired_intervals(first: Sequence[Scored], second: Sequence[Scored]) -> dict[
         name: (float(np.percentile(values, 2.5)), float(np.percentile(values, 97.5))) if values else (nan, nan)
         for name, values in differences.items()
     }
+
+
+def figures_table(columns: Mapping[str, Figures], intervals: Mapping[str, tuple[float, float]] | None = None) -> str:
+    rows = [["", *columns, *(["Difference, 95% interval"] if intervals else [])]]
+    for name in next(iter(columns.values())):
+        heading, form = FIGURES[name]
+        rows.append([heading, *(_number(column[name], form) for column in columns.values())])
+        if intervals:
+            low, high = intervals[name]
+            rows[-1].append("" if isnan(low) or name == "keys" else f"{low:+{form}} to {high:+{form}}")
+    return table(rows)
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(len(cell) for cell in (*column, "---")) for column in zip(*rows, strict=True)]
+    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
+    lines = (
+        [row[0].ljust(widths[0]), *(cell.rjust(width) for cell, width in zip(row[1:], widths[1:], strict=True))]
+        for row in (rows[0], rule, *rows[1:])
+    )
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _number(value: float, form: str) -> str:
+    return "none" if isnan(value) else format(value, form)

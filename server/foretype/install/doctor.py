@@ -14,7 +14,7 @@ from foretype.engine.ipc.process import model_name
 from foretype.engine.opening import open_engine
 from foretype.install import SetupError, places
 from foretype.settings import Settings, SettingsError, config_file, user_settings
-from foretype.workspace.exclusion import Exclusions
+from foretype.workspace.privacy.exclusion import Exclusions
 
 
 @dataclass(frozen=True)

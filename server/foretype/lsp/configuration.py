@@ -13,8 +13,7 @@ from foretype.lsp.protocol import Connection
 from foretype.lsp.status import StatusFeed
 from foretype.lsp.supervisor import Supervisor
 from foretype.settings import Settings, SettingsError, Source, merged, user_sources
-from foretype.workspace.exclusion import Exclusions
-from foretype.workspace.project_settings import ignored
+from foretype.workspace.privacy.exclusion import Exclusions, ignored
 
 _SECTION = "foretype"
 _PROJECT = "the project's settings"

@@ -45,7 +45,10 @@ class Session:
             return
         will_ask = self.demand.after_edit if typing else self.demand.after_focus
         if will_ask(document.language.name) and (completer := self.supervisor.at_once()):
-            completer.expect(uri, typing=typing)
+            completer.prefetcher.expect(uri, typing=typing)
+        elif completer := self.supervisor.completer:
+            # The user may still ask by hand, and would not want to wait for the index then.
+            completer.prefetcher.follow_disk(document.location.file)
 
 
 class Demand:

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from foretype.engine.interface import Progress
 from foretype.lsp.protocol import Connection
-from foretype.workspace.exclusion import SECRET
 from foretype.workspace.paths import aliases_of
+from foretype.workspace.privacy.exclusion import SECRET
 from foretype.workspace.tabs import Workspace
 
 State = Literal["downloading", "loading", "ready", "off", "error"]

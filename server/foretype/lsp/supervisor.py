@@ -4,7 +4,8 @@ import asyncio
 import gc
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
@@ -16,12 +17,11 @@ from foretype.lsp.log import log
 from foretype.lsp.protocol import Connection
 from foretype.lsp.status import ProgressBar, Status, StatusFeed
 from foretype.settings import Settings, SettingsError
-from foretype.suggest.listener import Listener
 from foretype.workspace.tabs import Workspace
 
 if TYPE_CHECKING:
-    from foretype.suggest.completer import Completer
-    from foretype.suggest.indexing import Indexer
+    from foretype.completion.inline import Completer
+    from foretype.workspace.index import Indexer
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 60.0
 # After this many attempts, the next waits for the user to do something, so an unattended editor stays idle.
@@ -42,8 +42,14 @@ class Supervisor:
         self._told: set[str] = set()
         self._has_complained = False
         self._backoff = Backoff(self._restart)
-        # The index of the project's files, kept from one engine to the next.
-        self._indexer: Indexer | None = None
+
+    @cached_property
+    def indexer(self) -> "Indexer":
+        """The index of the project's files, kept from one engine to the next."""
+        # numpy would delay the reply to `initialize`.
+        from foretype.workspace.index import Indexer
+
+        return Indexer(self._workspace, partial(self._tell_once, kind=types.MessageType.Info))
 
     def configure(self, settings: Settings) -> None:
         """Loads another model only if the change calls for one."""
@@ -58,7 +64,7 @@ class Supervisor:
             return
         try:
             if self.completer:
-                self.completer.configure(settings)
+                self._use(self.completer.engine, settings)
         except SettingsError:
             self.settings = before
             raise
@@ -98,7 +104,7 @@ class Supervisor:
             self._status.show(Status(model=self.settings.model))
             self._running = asyncio.create_task(self._run(self.settings))
         else:
-            self._indexer = None
+            self.__dict__.pop("indexer", None)
             self._settle(Status("off", "Suggestions are turned off."))
 
     async def _run(self, settings: Settings) -> None:
@@ -110,9 +116,9 @@ class Supervisor:
 
         try:
             async with open_engine(settings, report) as engine:
-                self.completer = await asyncio.to_thread(self._new_completer, engine)
+                await asyncio.to_thread(_prepare, engine)
                 # The settings may have changed during a download.
-                self.completer.configure(self.settings or settings)
+                self._use(engine, self.settings or settings)
                 self._on_ready()
                 bar.end()
                 self._backoff.ready()
@@ -153,7 +159,6 @@ class Supervisor:
     def _retire(self) -> None:
         if self.completer:
             self.completer.close()
-            self._indexer = self.completer.indexer
         self.completer = None
 
     def _tell_once(self, text: str, kind: types.MessageType) -> None:
@@ -161,15 +166,12 @@ class Supervisor:
             self._told.add(text)
             self._editor.tell(text, kind)
 
-    def _new_completer(self, engine: Engine) -> "Completer":
-        # numpy and tiktoken would delay the reply to `initialize`.
-        from foretype.suggest.completer import Completer
+    def _use(self, engine: Engine, settings: Settings) -> None:
+        from foretype.completion.inline import Completer
 
-        # Earlier engines' vocabularies hang in cycles with the errors that ended them. They are megabytes each, but
-        # few objects to the collector, which would let dozens pile up.
-        gc.collect()
-        notice = partial(self._tell_once, kind=types.MessageType.Info)
-        return Completer(self._workspace, engine, Settings(), Listener(notice, self._status.ask_again), self._indexer)
+        completer = Completer(self.indexer, engine, settings, self._status.ask_again)
+        self._retire()
+        self.completer = completer
 
 
 class Backoff:
@@ -208,3 +210,12 @@ class Backoff:
         if self._timer:
             self._timer.cancel()
         self._timer = self._due = self._ready_at = None
+
+
+def _prepare(engine: Engine) -> None:
+    """The slow part of making a completer, which is done off the thread that answers the editor."""
+    import_module("foretype.completion.inline")
+    engine.describe().vocabulary.count(("",))
+    # Earlier engines' vocabularies hang in cycles with the errors that ended them. They are megabytes each, but
+    # few objects to the collector, which would let dozens pile up.
+    gc.collect()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from foretype.workspace.history import History
+from foretype.workspace.edit_log import History
 
 _revisions = itertools.count()
 

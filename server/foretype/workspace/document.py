@@ -6,10 +6,10 @@ from itertools import accumulate
 
 from foretype.syntax.languages import Language
 from foretype.workspace.buffer import Buffer, Change, Encoding, Position, position_after
-from foretype.workspace.history import Edit, History
+from foretype.workspace.edit_log import Edit, History
 from foretype.workspace.paths import Location
-from foretype.workspace.privacy import PLACEHOLDER
-from foretype.workspace.redaction import MAX_LINE_LENGTH, Redaction, clean
+from foretype.workspace.privacy.redaction import MAX_LINE_LENGTH, Redaction, clean
+from foretype.workspace.privacy.secret_files import PLACEHOLDER
 
 __all__ = ["MAX_LINE_LENGTH", "Change", "Document", "Encoding", "Position", "clean", "is_readable"]
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from foretype.syntax.languages import identify
 from foretype.workspace.document import MAX_LINE_LENGTH, Document, is_readable
-from foretype.workspace.exclusion import Exclusions
 from foretype.workspace.gitignore import Ignored
 from foretype.workspace.paths import Location, folder_name, folders_above, on_disk, stamp_of
+from foretype.workspace.privacy.exclusion import Exclusions
 
 MAX_FILE_BYTES = 1_000_000
 MAX_FILE_LINES = 100_000

@@ -4,21 +4,23 @@ A search gives only rows, which are then read from a redacted document. So close
 redacting them first would make indexing nearly three times as slow.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from pathlib import Path
 
 import numpy as np
 
+from foretype.background import BackgroundTask, TimeSlicer
 from foretype.syntax.languages import Language, identify
 from foretype.workspace.document import Document
+from foretype.workspace.excerpt import is_large, read_lines
 from foretype.workspace.files import read_unredacted
-from foretype.workspace.paging import is_large, read_lines
 from foretype.workspace.paths import Stamp, on_disk, stamp_of
 from foretype.workspace.place import Place
 from foretype.workspace.postings import FILE_BITS, ROW_BITS, SHARD, Postings, Shards, file_of, find, post, row_of
 from foretype.workspace.project import MAX_LISTED, Project, distance
-from foretype.workspace.tabs import MAX_NEIGHBOURS
+from foretype.workspace.tabs import MAX_NEIGHBOURS, Workspace
 
 MAX_FILES = 50_000
 # Of eight bytes each.
@@ -28,6 +30,9 @@ _FILES_PER_MERGE = 2000
 _BUFFERS = MAX_NEIGHBOURS + 1
 # Lines typed in a row are in the prompt anyway, so this many need not be indexed.
 _TYPED_LINES = 20
+# The disk is looked at only while the user is at work, and for at most this share of the time.
+_DUTY = 0.05
+_SHORTEST_REST = 1.0
 
 
 class _Buffer:
@@ -177,3 +182,37 @@ def _too_large(indexed: int, left_out: int) -> str:
         f"This project is too large to index whole. Snippets come from the open tabs and the {indexed:,} files nearest "
         f"to the one that you began in; {left_out:,}{more} are left out. Open a smaller folder, or add to `exclude`."
     )
+
+
+class Indexer:
+    """Keeps an index in step with the disk, in the time that keys leave free."""
+
+    def __init__(self, workspace: Workspace, tell: Callable[[str], None] = lambda _: None) -> None:
+        self.workspace, self.index = workspace, Index(Project(workspace))
+        self.slicer, self._tell = TimeSlicer(), tell
+        self._task = BackgroundTask()
+        self._steps: Iterator[None] | None = None
+        self._due = 0.0
+        self._told = False
+
+    def follow(self, near: str, *, now: bool = False) -> None:
+        """The user is at work in this file."""
+        if not self._task.running and (now or self._steps or time.monotonic() >= self._due):
+            self._steps = self._steps or self.index.follow_disk(near)
+            self._task.start(self._run(self._steps))
+
+    async def caught_up(self, patience: float) -> None:
+        await self._task.finished(patience)
+
+    def stop(self) -> None:
+        self._task.stop()
+
+    async def _run(self, steps: Iterator[None]) -> None:
+        started, revision = time.monotonic(), self.index.revision
+        await self.slicer.run(steps)
+        # Only a look that found nothing new shows what looking costs.
+        cost = time.monotonic() - started if revision == self.index.revision else 0
+        self._steps, self._due = None, time.monotonic() + max(cost / _DUTY, _SHORTEST_REST)
+        if self.index.notice and not self._told:
+            self._told = True
+            self._tell(self.index.notice)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from foretype.workspace.privacy import is_secret
+from foretype.workspace.privacy.secret_files import is_secret
 
 # Unlike `urlsplit`, it takes any text.
 _URI = re.compile(r"((?P<scheme>[^:/?#]+):)?(//(?P<host>[^/?#]*))?(?P<path>[^?#]*)")

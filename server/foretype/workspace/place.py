@@ -22,7 +22,9 @@ _WORD = re.compile(f"^{LETTER}*")
 class Place:
     location: Location
     language: Language
-    line: int
+    revision: int
+    cursor: Position
+    encoding: Encoding
     # Whole lines, as far as the reach asked for and with secrets redacted; then the two halves of the cursor's line.
     above: tuple[str, ...]
     below: tuple[str, ...]
@@ -30,6 +32,10 @@ class Place:
     after: str
     # One level of the indentation that the editor is set to, if it has said.
     indentation: str = ""
+
+    @property
+    def line(self) -> int:
+        return self.cursor.line
 
     @property
     def top(self) -> int:
@@ -48,6 +54,17 @@ class Place:
     @cached_property
     def nesting(self) -> Nesting:
         return nesting_under(self.above, self.language)
+
+    def span_of(self, before: str, after: str) -> tuple[Position, Position]:
+        """The range of text that stands directly before and after the cursor."""
+        line, column = self.cursor
+        return Position(line, column - self.encoding.units(before)), Position(line, column + self.encoding.units(after))
+
+    def text_between(self, start: Position, end: Position) -> tuple[str, str]:
+        """The reverse of `span_of`."""
+        before = self.encoding.characters(self.before[::-1], self.cursor.column - start.column)
+        after = self.encoding.characters(self.after, end.column - self.cursor.column)
+        return self.before[len(self.before) - before :], self.after[:after]
 
     def text_from(self, line: int) -> str:
         """From the start of that line to the cursor."""
@@ -68,7 +85,9 @@ def place_in(document: Document, position: Position, encoding: Encoding, reach: 
     return Place(
         document.location,
         document.language,
-        position.line,
+        document.revision,
+        position,
+        encoding,
         above=_readable(above[::-1])[::-1],
         below=_readable(below),
         before=clean(line[:column]),

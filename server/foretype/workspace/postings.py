@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from foretype.workspace.paging import LONGEST_QUOTED_LINE, pages
+from foretype.workspace.excerpt import LONGEST_QUOTED_LINE, pages
 
 Postings = NDArray[np.int64]
 

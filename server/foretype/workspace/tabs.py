@@ -8,10 +8,10 @@ from pathlib import Path
 
 from foretype.syntax.languages import identify
 from foretype.workspace.document import Change, Document, Encoding, Position
-from foretype.workspace.exclusion import SECRET, Exclusions
 from foretype.workspace.files import IGNORED
 from foretype.workspace.paths import Location, locate
 from foretype.workspace.place import Place, place_in
+from foretype.workspace.privacy.exclusion import SECRET, Exclusions
 
 MAX_NEIGHBOURS = 20
 MAX_OPEN = 10_000

@@ -1,5 +1,6 @@
 """What the user asks for by name: compressed context, the status, and the list of models."""
 
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict
@@ -13,11 +14,10 @@ from foretype.engine.catalogue import CATALOGUE, HubModel
 from foretype.engine.interface import EngineError, Priority
 from foretype.lsp.protocol import failure
 from foretype.lsp.session import Session
-from foretype.suggest.pace import Pace
 
 if TYPE_CHECKING:
-    from foretype.compression.judge import Judge
-    from foretype.compression.sources import Inputs
+    from foretype.compression.inputs import Inputs
+    from foretype.compression.ranking import Judge
 
 
 async def execute(session: Session, params: types.ExecuteCommandParams) -> object:
@@ -52,23 +52,19 @@ async def compress_context(session: Session, arguments: list[Any]) -> dict[str, 
 
 
 async def _inputs(session: Session, scope: str) -> "Inputs":
-    from foretype.compression.scopes import add_project, add_tabs
-    from foretype.compression.sources import Inputs
-    from foretype.workspace.project import Project
+    from foretype.compression.inputs import Inputs, add_project, add_tabs
 
     if not await session.configuration.knows_exclusions():
         raise CompressionError(session.status.now.message)
     session.workspace.review()
-    completer, inputs = session.supervisor.completer, Inputs()
-    project = completer.indexer.index.project if completer else Project(session.workspace)
-    pace = completer.pace if completer else Pace()
-    await pace.run((add_tabs if scope == "tabs" else add_project)(inputs, project))
+    indexer, inputs = session.supervisor.indexer, Inputs()
+    await indexer.slicer.run((add_tabs if scope == "tabs" else add_project)(inputs, indexer.index.project))
     return inputs
 
 
 @asynccontextmanager
 async def _judging(session: Session) -> AsyncIterator["Judge"]:
-    from foretype.compression.judge import Judge
+    from foretype.compression.ranking import Judge
 
     if not (completer := await session.supervisor.ready()):
         raise CompressionError(session.status.now.why_no_model())
@@ -76,4 +72,6 @@ async def _judging(session: Session) -> AsyncIterator["Judge"]:
 
 
 def _described(model: HubModel) -> str:
-    return f"{model.path.stem}, {model.megabytes:,} MB, {'downloaded' if model.path.exists() else 'not downloaded'}"
+    # `Path.exists` raises for a folder that cannot be read.
+    state = "downloaded" if os.access(model.path, os.F_OK) else "not downloaded"
+    return f"{model.path.stem}, {model.megabytes:,} MB, {state}"

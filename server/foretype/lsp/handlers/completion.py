@@ -8,13 +8,12 @@ from dataclasses import replace
 import attrs
 from lsprotocol import types
 
+from foretype.completion.explanation import Explanation
+from foretype.completion.types import Miss, Suggestion
 from foretype.engine.interface import EngineError, EngineLost, EngineResting
 from foretype.lsp.protocol import failure
 from foretype.lsp.session import Session
 from foretype.lsp.status import why_excluded
-from foretype.suggest.draft import Suggestion
-from foretype.suggest.explanation import Explanation
-from foretype.suggest.miss import Miss
 from foretype.workspace.document import Position
 from foretype.workspace.place import HOLDS_A_SECRET, Place, objection
 from foretype.workspace.tabs import Workspace
@@ -41,7 +40,7 @@ async def inline(session: Session, params: InlineCompletionParams) -> dict[str, 
     explicit = params.context.trigger_kind == types.InlineCompletionTriggerKind.Invoked
     _, suggestions = await suggest(session, uri, params.position, explicit=explicit, ghost=True) or (None, [])
     # Never null: Neovim would keep the previous ghost text.
-    return {"items": [_inline_item(_text_edit(session, uri, params.position, each), each) for each in suggestions]}
+    return {"items": [_inline_item(session, suggestion) for suggestion in suggestions]}
 
 
 async def menu(session: Session, params: types.CompletionParams) -> types.CompletionList:
@@ -51,8 +50,8 @@ async def menu(session: Session, params: types.CompletionParams) -> types.Comple
         return types.CompletionList(is_incomplete=False, items=[])
     place, [suggestion] = found
     # Menus filter by the word being typed, and expect an item to replace it.
-    word = place.word
-    suggestion = replace(suggestion, text=word + suggestion.text, erases=suggestion.erases or word)
+    word_start, _ = place.span_of(place.word, "")
+    suggestion = replace(suggestion, text=place.word + suggestion.text, start=min(suggestion.start, word_start))
     first, *more = suggestion.text.strip().split("\n")
     fence = "`" * max(len(run) + 1 for run in ("``", *re.findall("`+", suggestion.text)))
     language = place.language.name if place.language.endings else ""
@@ -64,7 +63,7 @@ async def menu(session: Session, params: types.CompletionParams) -> types.Comple
         preselect=session.editor.client_name == "helix" or None,
         # The whole first word, so that the item stays while that is typed, and goes when another is.
         filter_text=re.split(r"\W", suggestion.text)[0],
-        text_edit=_text_edit(session, uri, params.position, suggestion),
+        text_edit=_text_edit(session, suggestion),
         insert_text_mode=types.InsertTextMode.AsIs,
         documentation=types.MarkupContent(
             types.MarkupKind.Markdown, f"{fence}{language}\n{suggestion.line_at(place)}\n{fence}"
@@ -81,7 +80,7 @@ async def explain(session: Session, params: types.TextDocumentPositionParams) ->
     session.workspace.review()
     if not (place := completer.place(uri, at := Position(params.position.line, params.position.character))):
         raise failure(_why_no_place(session.workspace, uri, at))
-    await completer.catch_up(place)
+    await completer.prefetcher.catch_up(place)
     explanation = Explanation.at(place, completer)
     return {"prompt": explanation.prompt, "report": explanation.report}
 
@@ -122,15 +121,12 @@ async def _find(session: Session, uri: str, at: Position, explicit: bool, ghost:
         session.workspace.review()
     if not (place := completer.place(uri, at)):
         return _why_no_place(session.workspace, uri, at)
-    offered = await completer.alternatives(place) if explicit else [await completer.suggest(place, explicit=False)]
-    if explicit or not place.is_inside_a_word:
+    result = await (completer.alternatives(place, ghost=ghost) if explicit else completer.suggest(place, ghost=ghost))
+    if result is not Miss.INSIDE_A_WORD:
         session.status.request_error = ""
-    if not (suggestions := list(filter(None, offered))):
-        return (completer.miss or Miss.UNSURE).value
-    # Ghost text is drawn from the cursor on, so it cannot show that indentation will go.
-    if ghost and not (suggestions := [each for each in suggestions if not each.erases]):
-        return "The suggestion belongs further left than the cursor, which ghost text cannot show."
-    return place, suggestions
+    if isinstance(result, Miss):
+        return result.value
+    return place, result if isinstance(result, list) else [result]
 
 
 def _why_no_place(workspace: Workspace, uri: str, at: Position) -> str:
@@ -139,16 +135,19 @@ def _why_no_place(workspace: Workspace, uri: str, at: Position) -> str:
     return why_excluded(workspace, uri) or "The editor has not opened this file."
 
 
-def _inline_item(edit: types.TextEdit, suggestion: Suggestion) -> dict[str, object]:
-    ending = "\r\n" if "\r\n" in edit.new_text else "\r" if "\r" in edit.new_text else "\n"
+def _inline_item(session: Session, suggestion: Suggestion) -> dict[str, object]:
+    edit, ending = _text_edit(session, suggestion), _line_ending(session, suggestion.uri)
     steps = [{"text": step.text.replace("\n", ending), "tail": step.tail} for step in suggestion.steps]
     return {"insertText": edit.new_text, "range": edit.range} | ({"steps": steps} if steps else {})
 
 
-def _text_edit(session: Session, uri: str, cursor: types.Position, suggestion: Suggestion) -> types.TextEdit:
-    units, document = session.workspace.encoding.units, session.workspace.focus(uri)
-    converts = session.editor.client_name.startswith(_CONVERT_LINE_ENDINGS)
-    ending = document.line_ending if document and not converts else "\n"
-    start = types.Position(cursor.line, cursor.character - units(suggestion.erases))
-    end = types.Position(cursor.line, cursor.character + units(suggestion.overwrites))
-    return types.TextEdit(types.Range(start, end), suggestion.text.replace("\n", ending))
+def _text_edit(session: Session, suggestion: Suggestion) -> types.TextEdit:
+    span = types.Range(types.Position(*suggestion.start), types.Position(*suggestion.end))
+    return types.TextEdit(span, suggestion.text.replace("\n", _line_ending(session, suggestion.uri)))
+
+
+def _line_ending(session: Session, uri: str) -> str:
+    document = session.workspace.document(uri)
+    return (
+        document.line_ending if document and not session.editor.client_name.startswith(_CONVERT_LINE_ENDINGS) else "\n"
+    )

@@ -1,0 +1,81 @@
+"""Short windows from the whole project, on the lines that follow code like that before the cursor."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+
+from foretype.context.inputs import Source
+from foretype.workspace.document import Document
+from foretype.workspace.excerpt import Excerpt, excerpt_of, outward
+from foretype.workspace.index import Index
+from foretype.workspace.place import Place
+from foretype.workspace.postings import ROW_BITS, WORD, Postings
+
+_QUERY_LINES = 8
+# What a word counts for each line that it stands above the cursor.
+_FADE = 0.7
+# A word votes for the row that is as far below it as the cursor is, and less for the rows around that.
+# The strongest come first, since `np.unique` keeps the first vote for each row.
+_BLUR_ROWS = np.array([[0], [-1], [1], [2], [-2], [3], [-3], [4]])
+_BLUR = np.array([1, 0.6, 0.6, 0.45, 0.4, 0.35, 0.3, 0.3])
+_MOST_SPOTS = 1500
+_ABOVE, _BELOW = 3, 5
+_MOST = 8
+
+
+@dataclass(frozen=True)
+class ProjectWindows(Source):
+    index: Index
+
+    def prepare(self, place: Place) -> Iterator[None]:
+        return self.index.follow_buffers(place)
+
+    def excerpts(self, place: Place) -> Iterator[Excerpt]:
+        chosen: list[int] = []
+        for spot in self._likeliest_spots(place):
+            if len(chosen) == _MOST:
+                return
+            number, row = divmod(spot, 1 << ROW_BITS)
+            if all(abs(spot - other) > _ABOVE + 1 for other in chosen):
+                chosen.append(spot)
+                if document := self._document(self.index.file(number), place):
+                    rows = range(max(row - _ABOVE, 0), min(row + _BELOW, len(document)))
+                    yield excerpt_of(document, outward(rows, row))
+
+    def _document(self, file: str, place: Place) -> Document | None:
+        """A file that is no context for others still is for itself."""
+        project = self.index.project
+        return project.workspace.document(place.location.uri) if file == place.location.file else project.document(file)
+
+    def _likeliest_spots(self, place: Place) -> list[int]:
+        """Each word votes once for a row, and counts for more the rarer it is and the nearer to the cursor."""
+        heights, size = _heights(place), len(self.index)
+        rows, votes = [], []
+        for word, spots in self.index.find(sorted(heights), place.language, _MOST_SPOTS):
+            weight = log(1 + size / len(spots)) * _FADE ** heights[word]
+            spots = self._elsewhere(spots, place) + heights[word]
+            voted, first = np.unique(_BLUR_ROWS + spots, return_index=True)
+            rows.append(voted)
+            votes.append(weight * _BLUR[first // max(len(spots), 1)])
+        if not rows:
+            return []
+        spots, inverse = np.unique(np.concatenate(rows), return_inverse=True)
+        scores = np.bincount(inverse, np.concatenate(votes))
+        best: list[int] = spots[np.argsort(-scores, kind="stable")[: _MOST * 12]].tolist()
+        return [spot for spot in best if spot >= 0 and spot % (1 << ROW_BITS) < (1 << ROW_BITS) - _ABOVE]
+
+    def _elsewhere(self, spots: Postings, place: Place) -> Postings:
+        """The lines before the cursor are most like themselves."""
+        if (number := self.index.buffer_number(place.location.file)) is None:
+            return spots
+        above_cursor = (number << ROW_BITS) + place.line - spots
+        return spots[(above_cursor < 0) | (above_cursor > _QUERY_LINES + _BELOW)]
+
+
+def _heights(place: Place) -> dict[str, int]:
+    """The words before the cursor, and how many lines above it each last stands."""
+    # A half-typed word would be taken for a rare one.
+    lines = (*place.above[-_QUERY_LINES:], place.before.removesuffix(place.word)[-300:])
+    return {word: len(lines) - row for row, line in enumerate(lines, 1) for word in WORD.findall(line[:300])}

@@ -1,4 +1,5 @@
 import json
+import math
 import random
 import shutil
 from pathlib import Path
@@ -42,6 +43,23 @@ def test_the_first_request_is_apart_and_counts_only_with_a_suggestion():
     takes = [scored("ab", {0: "x"}), scored("ab", {})]
     takes[0].take.replies[0], takes[1].take.replies[0] = Reply(0, 0.3, "x"), Reply(0, 0.1, "")
     assert (figures(takes)["first_suggestion_ms"], figures(takes)["mean_wait_ms"]) == (300, 10)
+
+
+def test_a_key_has_a_suggestion_whether_it_is_right_wrong_or_typed_through():
+    takes = [scored("0123", {0: "01", 1: "1", 3: "wrong"}), scored("012345", {0: "x"})]
+    assert figures(takes)["keys_with_a_suggestion"] == 2 / 10
+
+
+def test_a_new_place_counts_as_right_only_if_all_of_its_first_suggestion_is():
+    firsts = [{0: "a"}, {0: "ab\nrest"}, {0: "ab\nbest"}, {0: "x", 1: "b"}, {1: "b"}]
+    result = figures([scored("ab", suggestions) for suggestions in firsts])
+    assert (result["first_suggestions"], result["first_suggestions_right"]) == (4, 2)
+
+
+def test_a_figure_without_cases_has_no_interval():
+    intervals = paired_intervals([scored("ab", {})] * 3, [scored("ab", {0: "a"})] * 3)
+    assert all(map(math.isnan, intervals["right"]))
+    assert intervals["first_suggestions_right"] == (3, 3)
 
 
 def test_pairing_finds_a_small_difference_between_very_different_places():

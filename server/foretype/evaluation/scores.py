@@ -1,7 +1,7 @@
-"""From recorded replies to waits, keys saved and suggestions right, and their tables."""
+"""From a replay's replies to figures (waits, keys saved, suggestions right), their intervals, and tables."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import isnan, nan
@@ -25,13 +25,16 @@ FIGURES = {
     "cpu_ms": ("CPU time per key (ms)", ".0f"),
     "keys_saved": ("Keys saved", ".1%"),
     "right": ("Suggestions right", ".1%"),
+    "keys_with_a_suggestion": ("Keys with a suggestion", ".1%"),
     "mean_length": ("Mean length (characters)", ".1f"),
     "lines_right": ("Lines with their whole rest right", ".1%"),
     "blocks_right": ("Multi-line suggestions right", ".1%"),
     "keys": ("Keys", ".0f"),
     "first_suggestions": ("New places with a suggestion", ".0f"),
+    "first_suggestions_right": ("New places with a right suggestion", ".0f"),
 }
 Figures = dict[str, float]
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ class Scored:
         hole, first = self.take.hole, self.take.replies[0]
         counts = Counter(keys=len(steady_keys(hole.text)), lines=hole.text.count("\n") + 1)
         counts.update(firsts=bool(first.text), first_microseconds=round(first.seconds * 1e6) * bool(first.text))
+        counts["right_firsts"] = bool(first.text) and (hole.text + hole.after).startswith(first.text)
+        counts["shown"] = sum(bool(reply.text) for reply in self.take.replies[1:])
         accepted_to, met, finished_lines = 0, set[str](), set[int]()
         for reply in self.take.replies:
             if not reply.text or reply.progress is None or not accepted_to <= reply.progress < len(hole.text):
@@ -85,29 +90,35 @@ def figures(scored: Sequence[Scored]) -> Figures:
         "cpu_ms": sum(each.take.cpu_seconds for each in scored) * 1000 / len(waits),
         "keys_saved": share("saved", "keys"),
         "right": share("right", "met"),
+        "keys_with_a_suggestion": total["shown"] / len(waits),
         "mean_length": share("length", "met"),
         "lines_right": share("right_lines", "lines"),
         "blocks_right": share("right_blocks", "blocks"),
         "keys": len(waits),
         "first_suggestions": total["firsts"],
+        "first_suggestions_right": total["right_firsts"],
     }
 
 
-def paired_intervals(first: Sequence[Scored], second: Sequence[Scored]) -> dict[str, tuple[float, float]]:
-    """95% intervals for `second - first`. Whole holes are resampled, since the keys in one are alike."""
-    differences: dict[str, list[float]] = {name: [] for name in FIGURES}
-    for sample in np.random.default_rng(0).integers(len(first), size=(_RESAMPLES, len(first))):
+def paired_intervals(first: Sequence[Scored], second: Sequence[Scored]) -> dict[str, Interval]:
+    """For each figure of `second` less that of `first`. Whole holes are resampled, since the keys in one are alike."""
+
+    def differences(sample: list[int]) -> list[float]:
         one, other = (figures([side[index] for index in sample]) for side in (first, second))
-        for name, values in differences.items():
-            if not np.isnan(difference := other[name] - one[name]):
-                values.append(difference)
-    return {
-        name: (float(np.percentile(values, 2.5)), float(np.percentile(values, 97.5))) if values else (nan, nan)
-        for name, values in differences.items()
-    }
+        return [other[name] - one[name] for name in FIGURES]
+
+    return dict(zip(FIGURES, bootstrap(differences, len(first)), strict=True))
 
 
-def figures_table(columns: Mapping[str, Figures], intervals: Mapping[str, tuple[float, float]] | None = None) -> str:
+def bootstrap(statistics: Callable[[list[int]], Sequence[float]], cases: int) -> Iterator[Interval]:
+    """A 95% interval for each of the statistics, which are given the indexes of a resample of the cases."""
+    samples = np.random.default_rng(0).integers(cases, size=(_RESAMPLES, cases)).tolist()
+    for values in zip(*map(statistics, samples), strict=True):
+        low, high = np.percentile([value for value in values if not isnan(value)] or [nan], (2.5, 97.5))
+        yield float(low), float(high)
+
+
+def figures_table(columns: Mapping[str, Figures], intervals: Mapping[str, Interval] | None = None) -> str:
     rows = [["", *columns, *(["Difference, 95% interval"] if intervals else [])]]
     for name in next(iter(columns.values())):
         heading, form = FIGURES[name]

@@ -9,7 +9,8 @@ from functools import partial
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.compression.runs import Run, interval
+from benchmarks.compression.runs import Run
+from benchmarks.quality import shares
 from foretype.compression.budget import Count, Selection, model_count, tail
 from foretype.compression.chunks import Chunk, split
 from foretype.compression.listing import Listing
@@ -50,8 +51,8 @@ async def report(run: Run) -> str:
     rows[0] += ["Full method's lead in similarity", "In exact match"]
     for method in results[0]:
         figures = [(column(method, figure) * 100, column(FULL, figure) * 100) for figure in ("similarity", "exact")]
-        leads = ["" if method == FULL else interval(full - own, "+.1f") for own, full in figures]
-        own = [interval(own, ".1f") for own, _ in figures]
+        leads = ["" if method == FULL else shares.mean(full - own, "+.1f") for own, full in figures]
+        own = [shares.mean(own, ".1f") for own, _ in figures]
         rows.append([method, f"{column(method, 'tokens').mean():.0f}", *own, *leads])
     return table(rows)
 

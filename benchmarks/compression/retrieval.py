@@ -11,7 +11,8 @@ from pathlib import Path
 
 import llama_cpp
 
-from benchmarks.compression.runs import Run, interval
+from benchmarks.compression.runs import Run
+from benchmarks.quality import shares
 from foretype.compression.budget import Count, model_count
 from foretype.engine.worker.loading import default_threads
 from foretype.evaluation.scores import table
@@ -47,7 +48,7 @@ async def report(run: Run) -> str:
         "The function keeps half its lines or more": ([result["kept"] >= 0.5 for result in results], ".0%"),
         "Share of its lines kept": ([result["kept"] for result in results], ".0%"),
     }
-    rows = [[name, str(len(values)), interval(values, form)] for name, (values, form) in figures.items()]
+    rows = [[name, str(len(values)), shares.mean(values, form)] for name, (values, form) in figures.items()]
     return table([["", "Files", "Mean (95% interval)"], *rows])
 
 

@@ -1,4 +1,4 @@
-"""What the parts share: the files, the command, saved results, and intervals."""
+"""What the parts share: the files, the command and saved results."""
 
 import asyncio
 import json
@@ -7,12 +7,11 @@ import subprocess
 import sys
 import sysconfig
 import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
 import psutil
 from tqdm import tqdm
 
@@ -77,10 +76,3 @@ def standard_library() -> Iterator[tuple[str, str]]:
     for path in random.Random(0).sample(paths, len(paths)):
         if isinstance(text := read_unredacted(root / path), str) and text:
             yield f"python/{path}", text
-
-
-def interval(values: Sequence[float], form: str) -> str:
-    """The mean, with its 95% bootstrap interval."""
-    means = np.random.default_rng(0).choice(values, (4000, len(values))).mean(axis=1)
-    low, high = np.percentile(means, (2.5, 97.5))
-    return f"{np.mean(values):{form}} ({low:{form}} to {high:{form}})"

@@ -1,8 +1,14 @@
-"""Shares, and their differences and ratios, with 95% intervals from resampling the cursors."""
+"""Means, shares, and their differences and ratios, each with its 95% bootstrap interval."""
 
 from collections.abc import Sequence
 
 import numpy as np
+
+from foretype.evaluation.scores import bootstrap
+
+
+def mean(values: Sequence[float], form: str) -> str:
+    return _quotient(values, [1] * len(values), form)
 
 
 def share(parts: Sequence[float], wholes: Sequence[float] | None = None) -> str:
@@ -19,6 +25,5 @@ def ratio(first: Sequence[float], second: Sequence[float]) -> str:
 
 def _quotient(parts: Sequence[float], wholes: Sequence[float], form: str) -> str:
     values = np.array([parts, wholes], float)
-    samples = np.random.default_rng(0).integers(values.shape[1], size=(2000, values.shape[1]))
-    low, high = np.percentile(np.divide(*values[:, samples].sum(axis=2)), [2.5, 97.5])
+    [(low, high)] = bootstrap(lambda sample: [np.divide(*values[:, sample].sum(axis=1))], len(parts))
     return f"{np.divide(*values.sum(axis=1)):{form}} ({low:{form}} to {high:{form}})"

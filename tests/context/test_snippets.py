@@ -34,8 +34,8 @@ def test_snippets_overlap_and_begin_and_end_between_functions():
 def test_the_score_is_jaccard_similarity():
     scan = Scan(tab("alpha beta gamma\nreturn alpha"), 60)
     list(scan.steps)
-    [snippet] = scan.best(Query("beta gamma delta epsilon"), 2)
-    assert snippet.score == 2 / 5
+    [(score, _, _)] = scan.best(Query("beta gamma delta epsilon"), 2)
+    assert score == 2 / 5
 
 
 def test_only_what_changed_is_scanned_again(monkeypatch):

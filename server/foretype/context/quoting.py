@@ -13,7 +13,7 @@ from foretype.workspace.excerpt import PAGE_CHARACTERS, Excerpt
 # The share of the budget in which excerpts outrank the far part of the file itself.
 _POOL = 0.5
 _FEWEST_LINES = 3
-# A shorter line, such as a closer, is nobody's text.
+# A line with fewer characters, such as a closer, does not make an excerpt new.
 _TELLING = 4
 # Counting tokens is one step, so of each source only this much is counted: about twice what the whole budget holds.
 _CHARACTERS_PER_TOKEN = 8
@@ -46,13 +46,24 @@ def wishes(
             yield seen.add(dress(excerpt))
 
 
+def without(inputs: PromptInputs, wish: Wish, rows: Container[int]) -> Wish | None:
+    """The wish without the lines that the prompt has as the file's own text."""
+    if not (excerpt := wish.excerpt) or excerpt.file != inputs.place.location.file:
+        return wish
+    if (rest := excerpt.without(rows)) == excerpt:
+        return wish
+    return _wish(inputs, wish.source, rest, wish.priority, wish.position[1]) if rest.lines else None
+
+
 class _Seen:
+    """The text that the prompt has so far, by row and by content."""
+
     def __init__(self, inputs: PromptInputs, own: Sequence[Wish]) -> None:
         self._rows = defaultdict(set, {inputs.place.location.file: {row for wish in own for row in wish.rows}})
         self._lines = {line.strip() for wish in own for line in inputs.format.spelled(wish.parts).split("\n")}
 
     def news_in(self, excerpt: Excerpt) -> Excerpt | None:
-        """Without the rows that are shown. None if the others only repeat text from elsewhere."""
+        """The excerpt without the rows that are shown. None if the others only repeat text from elsewhere."""
         rest = excerpt.without(self._rows[excerpt.file])
         return rest if any(len(line) >= _TELLING for line in _stripped(rest) - self._lines) else None
 
@@ -63,17 +74,8 @@ class _Seen:
         return wish
 
 
-def without(inputs: PromptInputs, wish: Wish, rows: Container[int]) -> Wish | None:
-    """Less the lines that the prompt has as the file's own text."""
-    if not (excerpt := wish.excerpt) or excerpt.file != inputs.place.location.file:
-        return wish
-    if (rest := excerpt.without(rows)) == excerpt:
-        return wish
-    return _wish(inputs, wish.source, rest, wish.priority, wish.position[1]) if rest.lines else None
-
-
 def _within(room: float, excerpt: Excerpt, dress: Callable[[Excerpt], Wish]) -> Wish | None:
-    """Its most telling lines, if enough of them fit."""
+    """A wish for the excerpt's most telling lines, if enough of them fit."""
     while (wish := dress(excerpt)).tokens > room:
         if (count := int(len(excerpt.lines) * room / wish.tokens)) < _FEWEST_LINES:
             return None
@@ -88,7 +90,7 @@ def _wish(inputs: PromptInputs, source: str, excerpt: Excerpt, priority: float, 
         same = excerpt.document.language == language
         section, parts = Section.CELL, ((excerpt.code if same else commented(excerpt.code, language)) + "\n",)
     label = f"{path}:{min(excerpt.rows) + 1}-{max(excerpt.rows) + 1}"
-    # The best goes last, nearest to the cursor.
+    # The best excerpt goes last, nearest to the cursor.
     return Wish(source, label, parts, inputs.count(parts), priority, (section, order), excerpt=excerpt)
 
 

@@ -10,11 +10,10 @@ from foretype.workspace.document import Document
 from foretype.workspace.excerpt import Excerpt
 from foretype.workspace.place import Place
 
-# As many as a window shows above the line that it was found for.
+# The query has as many lines as a project window shows above the row that it was found for.
 _QUERY_LINES = 3
 # The shares of the budget that the far part of the file and one function are shrunk to.
-_FAR_SHARE = 0.15
-_FUNCTION_SHARE = 0.1
+_FAR_SHARE, _FUNCTION_SHARE = 0.15, 0.1
 # What is shrunk is at most this many lines for each token that it is shrunk to.
 _LINES_PER_TOKEN = 0.5
 

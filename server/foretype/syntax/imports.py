@@ -1,9 +1,10 @@
-"""The names that a file imports, and the files that may hold each module."""
+"""Imports: the names that a file takes from other modules, and the files that hold those modules."""
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 from tree_sitter import Node
 
@@ -11,23 +12,41 @@ from foretype.syntax.grammars import Grammar
 
 # An import may stand in a condition, a `try` or a group, but is not looked for in functions.
 _DEPTH = 4
-# Of the patterns and lists within one import.
+# How deep the patterns and lists within one import are followed.
 _NESTING = 20
 _SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".d.ts")
+_GO_PACKAGE_FILES = 8
 
 
 @dataclass(frozen=True)
 class Import:
-    # What this file calls it: `*` for all that the module has.
+    # The name in the importing file: `*` for all that the module has.
     name: str
     module: str
-    # What the module calls it: empty for the module itself.
+    # The name in the module: empty for the module itself.
     original: str = ""
+
+
+class Files(Protocol):
+    def has(self, file: str) -> bool: ...
+    def files_in(self, folder: str) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class ImportSystem:
+    # How each type of node that imports is read.
+    readers: Mapping[str, Callable[[Node], Iterator[Import]]]
+    # The files that hold a module, given its name and the file that imports it.
+    resolve: Callable[[str, str, Files], list[str]]
+    separator: str = "."
+
+    def submodule(self, module: str, name: str) -> str:
+        return module + name if module.endswith(self.separator) else module + self.separator + name
 
 
 def imports_in(grammar: Grammar, parent: Node, depth: int = _DEPTH) -> Iterator[Import]:
     for node in parent.named_children if depth and grammar.imports else ():
-        if read := _READERS.get((grammar.imports, node.type)):
+        if read := SYSTEMS[grammar.imports].readers.get(node.type):
             yield from read(node)
         elif node.type not in grammar.kinds:
             yield from imports_in(grammar, node, depth - 1)
@@ -41,6 +60,14 @@ def _field(node: Node, name: str) -> str:
     return text_of(node.child_by_field_name(name))
 
 
+def _folders_above(file: str) -> list[str]:
+    return [file[: slash.start()] for slash in re.finditer("/", file)][::-1]
+
+
+def _first(bases: Iterable[str], endings: Iterable[str], files: Files) -> list[str]:
+    return next(([base + ending] for base in bases for ending in endings if files.has(base + ending)), [])
+
+
 def _python(node: Node) -> Iterator[Import]:
     module = _field(node, "module_name")
     for named in node.children_by_field_name("name"):
@@ -51,8 +78,15 @@ def _python(node: Node) -> Iterator[Import]:
         yield Import("*", module)
 
 
+def _python_files(module: str, importer: str, files: Files) -> list[str]:
+    name, folders = module.lstrip("."), _folders_above(importer)
+    dots, path = len(module) - len(name), name.replace(".", "/")
+    roots = folders[dots - 1 : dots] if dots else [root for folder in folders for root in (folder, f"{folder}/src")]
+    return _first((f"{root}/{path}".rstrip("/") for root in roots), (".py", "/__init__.py", ".pyi"), files)
+
+
 def _ecmascript(node: Node) -> Iterator[Import]:
-    """Also re-exports, which lead from an index file to the definition."""
+    """A re-export counts as an import, since it leads from an index file to the definition."""
     if module := _field(node, "source")[1:-1]:
         yield from _bound(node, module)
 
@@ -80,9 +114,29 @@ def _bound(node: Node, module: str, depth: int = _NESTING) -> Iterator[Import]:
                 yield from _bound(child, module, depth - 1)
 
 
+def _ecmascript_files(module: str, importer: str, files: Files) -> list[str]:
+    folders = _folders_above(importer)
+    # By convention `@/` and `~/` stand for the project's source folder.
+    path, aliased = re.subn(r"^[@~]/", "", module)
+    # TypeScript imports its own files by the names that they will be compiled to.
+    stem = re.sub(r"\.[cm]?jsx?$", "", path)
+    endings = (path[len(stem) :], *(index + ending for index in ("", "/index") for ending in _SCRIPTS))
+    roots = folders if aliased else folders[:1] if module.startswith(".") else ()
+    return _first((posixpath.normpath(f"{root}/{stem}") for root in roots), endings, files)
+
+
 def _go(node: Node) -> Iterator[Import]:
     module, name = _field(node, "path")[1:-1], _field(node, "name")
     yield Import("*" if name == "." else name or module.rpartition("/")[2], module)
+
+
+def _go_files(module: str, importer: str, files: Files) -> list[str]:
+    """A package is a folder. Its import path starts with the module's name, which no folder need have."""
+    steps, roots = module.split("/"), _folders_above(importer)
+    for folder in (f"{root}/{'/'.join(steps[start:])}/" for start in range(1, len(steps)) for root in roots):
+        if package := [file for file in files.files_in(folder) if re.search(r"(?<!_test)\.go$", file)]:
+            return sorted(package)[:_GO_PACKAGE_FILES]
+    return []
 
 
 def _rust(node: Node, prefix: str = "", depth: int = _NESTING) -> Iterator[Import]:
@@ -101,67 +155,22 @@ def _rust(node: Node, prefix: str = "", depth: int = _NESTING) -> Iterator[Impor
             yield Import(_field(node, "alias") or original, module, original.strip("*"))
 
 
-_READERS: dict[tuple[str, str], Callable[[Node], Iterator[Import]]] = {
-    ("python", "import_statement"): _python,
-    ("python", "import_from_statement"): _python,
-    ("ecmascript", "import_statement"): _ecmascript,
-    ("ecmascript", "export_statement"): _ecmascript,
-    ("ecmascript", "variable_declarator"): _require,
-    ("go", "import_spec"): _go,
-    ("rust", "use_declaration"): _rust,
-    ("rust", "mod_item"): _rust,
-}
-
-
-def candidates(kind: str, module: str, importer: str) -> Iterator[str]:
-    """A Go package is a folder, so its candidates end in `/`."""
-    return _RESOLVERS[kind](module, importer) if "/" in importer else iter(())
-
-
-def _python_files(module: str, importer: str) -> Iterator[str]:
-    name = module.lstrip(".")
-    dots, path = len(module) - len(name), name.replace(".", "/")
-    folders = _folders_above(importer)
-    roots = folders[dots - 1 : dots] if dots else [root for folder in folders for root in (folder, f"{folder}/src")]
-    for root in roots:
-        base = f"{root}/{path}".rstrip("/")
-        yield from (f"{base}.py", f"{base}/__init__.py", f"{base}.pyi")
-
-
-def _ecmascript_files(module: str, importer: str) -> Iterator[str]:
-    folders = _folders_above(importer)
-    # By convention `@/` and `~/` stand for the project's source folder.
-    path, aliased = re.subn(r"^[@~]/", "", module)
-    for root in folders if aliased else folders[:1] if module.startswith(".") else ():
-        base = posixpath.normpath(f"{root}/{path}")
-        # TypeScript imports its own files by the names that they will be compiled to.
-        stem = re.sub(r"\.[cm]?jsx?$", "", base)
-        yield from (base, *(f"{stem}{index}{ending}" for index in ("", "/index") for ending in _SCRIPTS))
-
-
-def _go_files(module: str, importer: str) -> Iterator[str]:
-    """An import starts with the module's name, which no folder need have. The standard library's have no dot."""
-    steps = module.split("/")
-    for start in range(1, len(steps)):
-        yield from (f"{folder}/{'/'.join(steps[start:])}/" for folder in _folders_above(importer))
-
-
-def _rust_files(module: str, importer: str) -> Iterator[str]:
+def _rust_files(module: str, importer: str, files: Files) -> list[str]:
     first, *steps = module.split("::")
     here = re.sub(r"(/(mod|lib|main))?\.rs$", "", importer)
     roots = {"crate": _folders_above(importer), "self": [here], "super": [f"{here}/.."]}.get(first, [f"{here}/{first}"])
-    for root in roots:
-        base = posixpath.normpath("/".join((root, *(".." if step == "super" else step for step in steps))))
-        yield from (f"{base}.rs", f"{base}/mod.rs", f"{base}/lib.rs", f"{base}/main.rs")
+    path = "/".join(".." if step == "super" else step for step in steps)
+    bases = (posixpath.normpath(f"{root}/{path}") for root in roots)
+    return _first(bases, (".rs", "/mod.rs", "/lib.rs", "/main.rs"), files)
 
 
-def _folders_above(file: str) -> list[str]:
-    return [file[: slash.start()] for slash in re.finditer("/", file)][::-1]
-
-
-_RESOLVERS: dict[str, Callable[[str, str], Iterator[str]]] = {
-    "python": _python_files,
-    "ecmascript": _ecmascript_files,
-    "go": _go_files,
-    "rust": _rust_files,
+# By the name that a grammar gives as its `imports`.
+SYSTEMS = {
+    "python": ImportSystem({"import_statement": _python, "import_from_statement": _python}, _python_files),
+    "ecmascript": ImportSystem(
+        {"import_statement": _ecmascript, "export_statement": _ecmascript, "variable_declarator": _require},
+        _ecmascript_files,
+    ),
+    "go": ImportSystem({"import_spec": _go}, _go_files),
+    "rust": ImportSystem({"use_declaration": _rust, "mod_item": _rust}, _rust_files, separator="::"),
 }

@@ -18,11 +18,11 @@ _MOST = 8
 _MOST_NAMES = 40
 _MOST_MEMBERS = 40
 _MOST_COMPLETIONS = 6
-# Each finds the files that the last one's imports lead to.
+# Each round of a search outlines the files that the last round's imports led to.
 _ROUNDS = 6
 _SELF = {"self", "this", "cls", "Self", "super"}
-_NEAR_LINES = 6
-_DECLARATION_LINES = 150
+# Names are taken from this many lines above the cursor, and their declarations from this many.
+_NEAR_LINES, _DECLARATION_LINES = 6, 150
 _LONGEST_LINE = 300
 _DOT = re.compile(r"[?!]?\.|->|::")
 _CHAIN = re.compile(rf"\b[^\W\d]\w*(?:(?:{_DOT.pattern})\w*)*")
@@ -103,7 +103,7 @@ def _type_around(place: Place, module: Module) -> list[Defined]:
 
 
 def _summary(found: Sequence[Defined], typed: str, near: set[str]) -> Excerpt:
-    """The first one's signature, then a line for each member. Those that are in sight already come last."""
+    """The first definition's signature, then a line for each member. Members that are in sight come last."""
     first, *others = found
     members = [*first.members, *(member for other in others for member in (other, *other.members))]
     members.sort(key=lambda member: (not member.name.startswith(typed), member.name[:2] == "__", member.name in near))
@@ -112,7 +112,7 @@ def _summary(found: Sequence[Defined], typed: str, near: set[str]) -> Excerpt:
 
 
 def mentions(place: Place) -> Iterator[str]:
-    """The nearest first: those on the last few lines, then those in the headers that the cursor is under.
+    """The names before the cursor, nearest first: on the last few lines, then in the headers that it is under.
 
     A variable comes as its type too, and a member as `owner.member`.
     """

@@ -1,10 +1,12 @@
-"""The outlines of the files that definitions were last looked for in."""
+"""Go to definition: follows a name through the outlines of files, by their imports or else by the index."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from foretype.syntax.imports import Import, candidates
+from cachetools import LRUCache
+
+from foretype.syntax.imports import SYSTEMS, Import
 from foretype.syntax.outline import Definition, Outline, outline, parts
 from foretype.workspace.document import Document
 from foretype.workspace.excerpt import is_large, read_lines
@@ -14,21 +16,22 @@ from foretype.workspace.postings import declaration_of, file_of
 from foretype.workspace.project import distance
 
 _FILES_KEPT = 64
-# In one file, members included. A search by a half-typed word goes through them all.
+# The definitions that are kept of one file, members included. A search by a half-typed word goes through them all.
 _MOST_DEFINITIONS = 20_000
 _DEFINITIONS_PER_STEP = 200
 # A name may be passed on by this many index files.
 _HOPS = 3
 _FILES_TRIED = 4
-_PACKAGE_FILES = 8
 # A name that is declared more often than this says nothing about which is meant.
 _COMMONEST = 200
 
 
 @dataclass(frozen=True)
 class Defined:
+    """A definition in its file."""
+
     document: Document
-    # The row that its part starts on.
+    # The row that the definition's own rows count from.
     top: int
     definition: Definition
 
@@ -60,14 +63,14 @@ class Module:
     definitions: list[Defined] = field(default_factory=list)
     names: dict[str, list[Defined]] = field(default_factory=lambda: defaultdict(list))
     imports: dict[str, list[Import]] = field(default_factory=lambda: defaultdict(list))
-    # By the hash of their text, so that an edit costs only the part that it touches.
+    # The outline of each part by the hash of its text, so that an edit costs only the part that it touches.
     parts: dict[int, Outline] = field(default_factory=dict)
 
 
 class Outlines:
     def __init__(self) -> None:
-        self._modules: dict[str, Module] = {}
-        # Those that were asked for before they were ready.
+        self._modules = LRUCache[str, Module](_FILES_KEPT)
+        # The documents whose outlines were asked for before they were ready.
         self.wanted: list[Document] = []
         self._place: Place | None = None
 
@@ -77,7 +80,7 @@ class Outlines:
         self.wanted.clear()
 
     def of(self, document: Document) -> Module:
-        """Empty until `parse` has been through this revision."""
+        """The module is empty until `parse` has been through this revision."""
         module = self._modules.get(document.location.file)
         if module and module.version == self._version(document):
             return module
@@ -109,8 +112,7 @@ class Outlines:
                     module.names[name].append(defined)
             for imported in known[key].imports:
                 module.imports[imported.name].append(imported)
-        self._modules.pop(file, None)
-        self._modules = dict([*self._modules.items(), (file, module)][-_FILES_KEPT:])
+        self._modules[file] = module
 
     def _typed_row(self, document: Document) -> int | None:
         return self._place.line if self._place and self._place.location == document.location else None
@@ -125,7 +127,7 @@ class Lookup:
     outlines: Outlines
 
     def find(self, name: str, document: Document) -> list[Defined]:
-        """Its definitions. A module's name stands for all that the module defines."""
+        """The definitions of a name that a document uses. A module's name stands for all that the module defines."""
         if found := self._in_scope(name, document, _HOPS):
             return found
         # What comes from another package is not the project's own thing of that name.
@@ -141,31 +143,21 @@ class Lookup:
         return [] if name in module.imports else module.names.get(name, [])
 
     def _imported(self, name: str, imported: Import, importer: Document, hops: int) -> list[Defined]:
-        files = self._files(imported.module, importer)
+        assert importer.language.grammar
+        system, here = SYSTEMS[importer.language.grammar.imports], importer.location.file
+        files = self._documents(system.resolve(imported.module, here, self.index.project))
         found = [defined for file in files for defined in self._in_scope(imported.original or name, file, hops)]
         if found or imported.name == "*":
             return found
         if not imported.original:
             return self._everything_in(files)
-        # It may be a module of that package, or come from one of an index file's many others.
-        joint = "::" if importer.language.name == "rust" else "" if imported.module.endswith(".") else "."
-        inner = self._files(imported.module + joint + imported.original, importer)
+        # The name may be a module of that package, or come from one of an index file's many others.
+        submodule = system.submodule(imported.module, imported.original)
+        inner = self._documents(system.resolve(submodule, here, self.index.project))
         return self._by_name(imported.original, files[0]) if files and not inner else self._everything_in(inner)
 
     def _everything_in(self, files: list[Document]) -> list[Defined]:
         return [defined for file in files for defined in self.outlines.of(file).definitions]
-
-    def _files(self, module: str, importer: Document) -> list[Document]:
-        assert importer.language.grammar
-        for candidate in candidates(importer.language.grammar.imports, module, importer.location.file):
-            if candidate.endswith("/"):
-                files = [file for file in self.index.project.files_in(candidate) if file.endswith(".go")]
-                files = sorted(file for file in files if not file.endswith("_test.go"))[:_PACKAGE_FILES]
-            else:
-                files = [candidate] if self.index.project.has(candidate) else []
-            if files:
-                return list(self._documents(files))
-        return []
 
     def _by_name(self, name: str, document: Document) -> list[Defined]:
         here = document.location.file
@@ -176,5 +168,5 @@ class Lookup:
         # A header may only promise a type that another file spells out.
         return max(filter(None, found), key=lambda all: any(one.definition.members for one in all), default=[])
 
-    def _documents(self, files: list[str]) -> Iterator[Document]:
-        return filter(None, map(self.index.project.document, files))
+    def _documents(self, files: list[str]) -> list[Document]:
+        return list(filter(None, map(self.index.project.document, files)))

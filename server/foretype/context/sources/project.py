@@ -20,9 +20,11 @@ _FADE = 0.7
 # The strongest come first, since `np.unique` keeps the first vote for each row.
 _BLUR_ROWS = np.array([[0], [-1], [1], [2], [-2], [3], [-3], [4]])
 _BLUR = np.array([1, 0.6, 0.6, 0.45, 0.4, 0.35, 0.3, 0.3])
+# A word that stands in more places than this has no vote.
 _MOST_SPOTS = 1500
+# A window's lines around the row that it was found for.
 _ABOVE, _BELOW = 3, 5
-_MOST = 8
+_MOST_WINDOWS = 8
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class ProjectWindows(Source):
     def excerpts(self, place: Place) -> Iterator[Excerpt]:
         chosen: list[int] = []
         for spot in self._likeliest_spots(place):
-            if len(chosen) == _MOST:
+            if len(chosen) == _MOST_WINDOWS:
                 return
             number, row = divmod(spot, 1 << ROW_BITS)
             if all(abs(spot - other) > _ABOVE + 1 for other in chosen):
@@ -63,11 +65,11 @@ class ProjectWindows(Source):
             return []
         spots, inverse = np.unique(np.concatenate(rows), return_inverse=True)
         scores = np.bincount(inverse, np.concatenate(votes))
-        best: list[int] = spots[np.argsort(-scores, kind="stable")[: _MOST * 12]].tolist()
+        best: list[int] = spots[np.argsort(-scores, kind="stable")[: _MOST_WINDOWS * 12]].tolist()
         return [spot for spot in best if spot >= 0 and spot % (1 << ROW_BITS) < (1 << ROW_BITS) - _ABOVE]
 
     def _elsewhere(self, spots: Postings, place: Place) -> Postings:
-        """The lines before the cursor are most like themselves."""
+        """The spots that are not just above the cursor, whose lines would always match themselves best."""
         if (number := self.index.buffer_number(place.location.file)) is None:
             return spots
         above_cursor = (number << ROW_BITS) + place.line - spots

@@ -8,11 +8,10 @@ from foretype.prompt.budgets import most_lines
 from foretype.prompt.formats import commented, language_line
 from foretype.prompt.wishes import Priority, Section, Wish
 
-# Wishes above the cursor start on multiples of this, so that prompts at nearby places start alike.
+# Wishes above the cursor start on rows that are multiples of this, so that prompts at nearby places start alike.
 _LINES = 4
-# The shares of the budget that outrank snippets.
-_NEAR_SHARE = 0.4
-_BELOW_SHARE = 0.2
+# The shares of the budget in which the lines above and below the cursor outrank excerpts.
+_NEAR_SHARE, _BELOW_SHARE = 0.4, 0.2
 _SHORT_FILE_LINES = 10
 
 
@@ -21,6 +20,21 @@ def wishes(inputs: PromptInputs) -> Iterator[Wish]:
     yield from _above(inputs)
     if inputs.format.reads_below:
         yield from _below(inputs)
+
+
+def _heading(inputs: PromptInputs) -> Iterator[Wish]:
+    place, path = inputs.place, inputs.place.location.path
+    # Formats with file separators have a place of their own for the path.
+    named_by_format = bool(path) and inputs.format.separates_files
+    if path and not named_by_format:
+        yield inputs.wish("path", (commented(f"filepath: {path}", place.language),), Priority.PATH, Section.PATH)
+
+    # A language line is often a shebang, which suggests a script, so it is left out where the text shows the language.
+    short = place.line + len(place.below) < _SHORT_FILE_LINES
+    has_shebang = (*place.above, place.before)[0].startswith("#!")
+    if (short or not path) and not named_by_format and not has_shebang:
+        priority = Priority.LANGUAGE if path else Priority.PATH
+        yield inputs.wish("language", (language_line(place.language),), priority, Section.LANGUAGE)
 
 
 def _above(inputs: PromptInputs) -> Iterator[Wish]:
@@ -55,18 +69,3 @@ def _below(inputs: PromptInputs) -> Iterator[Wish]:
 def _wish(inputs: PromptInputs, rows: range, text: str, priority: float, section: Section) -> Wish:
     label = "cursor line" if inputs.place.line in rows else f"lines {rows.start + 1}-{rows.stop}"
     return replace(inputs.wish(label, (text,), priority, section, rows.start), rows=rows)
-
-
-def _heading(inputs: PromptInputs) -> Iterator[Wish]:
-    place, path = inputs.place, inputs.place.location.path
-    # Formats with file separators have a place of their own for the path.
-    named_by_format = bool(path) and inputs.format.separates_files
-    if path and not named_by_format:
-        yield inputs.wish("path", (commented(f"filepath: {path}", place.language),), Priority.PATH, Section.PATH)
-
-    # Files with a shebang are mostly scripts, so it would mislead where the text shows the language anyway.
-    short = place.line + len(place.below) < _SHORT_FILE_LINES
-    has_shebang = (*place.above, place.before)[0].startswith("#!")
-    if (short or not path) and not named_by_format and not has_shebang:
-        priority = Priority.LANGUAGE if path else Priority.PATH
-        yield inputs.wish("language", (language_line(place.language),), priority, Section.LANGUAGE)

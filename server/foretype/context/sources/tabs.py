@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter
+from operator import itemgetter
 from zlib import crc32
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from foretype.context.inputs import Source
@@ -14,7 +15,7 @@ from foretype.workspace.document import Document
 from foretype.workspace.excerpt import PAGE_CHARACTERS, Excerpt, excerpt_of, outward, quotable, read_lines
 from foretype.workspace.place import Place
 from foretype.workspace.postings import WORD
-from foretype.workspace.tabs import Workspace
+from foretype.workspace.tabs import MAX_NEIGHBOURS, Workspace
 
 # Words are hashed to this many numbers, so that a whole tab is scored by one lookup in a table.
 _HASHES = 1 << 21
@@ -25,19 +26,50 @@ _KEYWORDS = frozenset(
 )
 # What finding a snippet's ends costs, in characters.
 _PER_SNIPPET = 200
+# The most text that is scanned in all tabs together, since each search goes through every word of it.
+_MOST_CHARACTERS, _MOST_LINES = 4_000_000, 200_000
 
 Words = NDArray[np.int32]
-# In all the tabs that are read, since each search goes through every word of them.
-_MOST_CHARACTERS = 4_000_000
-_MOST_LINES = 200_000
 
 
-@dataclass(frozen=True)
-class Snippet:
-    document: Document
-    start: int
-    stop: int
-    score: float
+@dataclass
+class SimilarSnippets(Source):
+    workspace: Workspace
+    max_lines: int
+    query_lines: int = 10
+    per_tab: int = 2
+    most: int = 6
+    # One scan more than there are neighbours is kept, for the tab that is being typed in.
+    _scans: LRUCache[str, "Scan"] = field(default_factory=lambda: LRUCache(MAX_NEIGHBOURS + 1))
+
+    def prepare(self, place: Place) -> Iterator[None]:
+        tabs = list(_within_limits(self.workspace.neighbours(place.location.uri)))
+        for tab in tabs if self.max_lines else ():
+            if not (scan := self._scans.get(tab.location.uri)) or not scan.is_of(tab):
+                self._scans[tab.location.uri] = Scan(tab, self.max_lines, scan)
+        for scan in self._current(sorted(tabs, key=len)):
+            for _ in scan.steps:
+                yield
+
+    def excerpts(self, place: Place) -> Iterator[Excerpt]:
+        query = Query(place.text_from(place.line - self.query_lines)[-PAGE_CHARACTERS:])
+        scans = self._current(self.workspace.neighbours(place.location.uri))
+        snippets = [snippet for scan in scans for snippet in scan.best(query, self.per_tab)]
+        for _, tab, rows in sorted(snippets, key=itemgetter(0), reverse=True)[: self.most]:
+            shared = {row: query.shared_with(line) for row, line in quotable(tab, rows)}
+            likest = max(shared, key=shared.__getitem__, default=rows.start)
+            yield excerpt_of(tab, outward(rows, likest + 1))
+
+    def _current(self, tabs: Sequence[Document]) -> list["Scan"]:
+        return [scan for tab in tabs if (scan := self._scans.get(tab.location.uri)) and scan.is_of(tab)]
+
+
+def _within_limits(tabs: Sequence[Document]) -> Iterator[Document]:
+    characters, lines = _MOST_CHARACTERS, _MOST_LINES
+    for tab in tabs:
+        if tab.size <= characters and len(tab) <= lines:
+            characters, lines = characters - tab.size, lines - len(tab)
+            yield tab
 
 
 def words(text: str) -> Words:
@@ -64,15 +96,15 @@ class Scan:
         self._document = document
         # Words by the hash of a snippet's text, so that an edit costs only the snippets that it touches.
         self._known: dict[int, Words] = earlier._known if earlier else {}
-        # Empty until the last step.
+        # The snippets' rows, which are empty until the last step.
         self._spans: list[tuple[int, int]] = []
         self.steps = self._scan(max_lines)
 
     def is_of(self, document: Document) -> bool:
         return document.revision == self._revision
 
-    def best(self, query: Query, count: int) -> Iterator[Snippet]:
-        """Up to `count` snippets that share words with the query and no lines with each other."""
+    def best(self, query: Query, count: int) -> Iterator[tuple[float, Document, range]]:
+        """The score, tab and rows of up to `count` snippets that share words with the query and do not overlap."""
         if not self._spans:
             return
         shared = np.add.reduceat(query.table.take(self._words), self._offsets, dtype=np.int32)
@@ -81,7 +113,7 @@ class Scan:
             if not scores[best := int(scores.argmax())]:
                 return
             start, stop = self._spans[best]
-            yield Snippet(self._document, start, stop, float(scores[best]))
+            yield float(scores[best]), self._document, range(start, stop)
             scores[(self._starts < stop) & (self._stops > start)] = 0
 
     def _scan(self, max_lines: int) -> Iterator[None]:
@@ -126,46 +158,3 @@ def _awkwardness(lines: Sequence[str], row: int) -> tuple[bool, bool, int]:
     """A cut is best before a line that starts something, after a blank line, and least indented."""
     line = lines[row]
     return line.lstrip()[:1] in ")]}", bool(lines[row - 1].strip()), depth(line)
-
-
-@dataclass
-class SimilarSnippets(Source):
-    workspace: Workspace
-    max_lines: int
-    query_lines: int = 10
-    per_tab: int = 2
-    most: int = 6
-    # By URI, the latest last.
-    _scans: dict[str, Scan] = field(default_factory=dict)
-
-    def prepare(self, place: Place) -> Iterator[None]:
-        tabs = list(_within_limits(self.workspace.neighbours(place.location.uri)))
-        for tab in tabs if self.max_lines else ():
-            scan = self._scans.pop(tab.location.uri, None)
-            self._scans[tab.location.uri] = scan if scan and scan.is_of(tab) else Scan(tab, self.max_lines, scan)
-        # One more is kept for the tab that is being typed in.
-        self._scans = dict(list(self._scans.items())[-len(tabs) - 1 :])
-        for scan in self._current(sorted(tabs, key=len)):
-            for _ in scan.steps:
-                yield
-
-    def excerpts(self, place: Place) -> Iterator[Excerpt]:
-        query = Query(place.text_from(place.line - self.query_lines)[-PAGE_CHARACTERS:])
-        scans = self._current(self.workspace.neighbours(place.location.uri))
-        snippets = [snippet for scan in scans for snippet in scan.best(query, self.per_tab)]
-        for snippet in sorted(snippets, key=attrgetter("score"), reverse=True)[: self.most]:
-            rows = range(snippet.start, snippet.stop)
-            shared = {row: query.shared_with(line) for row, line in quotable(snippet.document, rows)}
-            likest = max(shared, key=shared.__getitem__, default=snippet.start)
-            yield excerpt_of(snippet.document, outward(rows, likest + 1))
-
-    def _current(self, tabs: Sequence[Document]) -> list[Scan]:
-        return [scan for tab in tabs if (scan := self._scans.get(tab.location.uri)) and scan.is_of(tab)]
-
-
-def _within_limits(tabs: Sequence[Document]) -> Iterator[Document]:
-    characters, lines = _MOST_CHARACTERS, _MOST_LINES
-    for tab in tabs:
-        if tab.size <= characters and len(tab) <= lines:
-            characters, lines = characters - tab.size, lines - len(tab)
-            yield tab

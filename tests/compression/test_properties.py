@@ -54,6 +54,14 @@ def test_every_grammar_has_a_sample():
 
 
 @pytest.mark.parametrize("language", SAMPLES)
+def test_a_grammar_has_every_type_of_node_that_its_entry_names(language):
+    grammar = identify(language).grammar
+    roles = "blocks bodies lists fixed decorators anonymous_functions anonymous_types"
+    named = {*grammar.kinds, *(node for role in roles.split() for node in getattr(grammar, role).split())}
+    assert not {node for node in named if not grammar.compiled.id_for_node_kind(node, True)}
+
+
+@pytest.mark.parametrize("language", SAMPLES)
 def test_functions_are_chunks_of_their_own(language):
     chunks = {chunk.name.split(".")[-1]: chunk for chunk in split(Listing(SAMPLES[language], identify(language)))}
     assert "total" not in chunks["greet"].text

@@ -23,7 +23,6 @@ _LONGEST_LINE = 120
 _BODY_EVERY = 4
 # Enough for any sample, and it keeps a monorepo out of memory.
 _MOST_FILES = 2000
-_NOT_CODE = {"markdown", "json", "xml", "latex", "toml", "yaml", "ini"}
 _FUNCTION = re.compile(r"\s*(?!(?:\W*else|if|elif|for|while|switch|with|catch|except|class)\b).*\w\s*(<.*>)?\(.*\)")
 
 
@@ -38,7 +37,7 @@ class Hole:
 
 
 def read_project(root: Path, seed: int, exclusions: Exclusions | None = None) -> dict[str, str]:
-    paths = [path for path in source_files(root, exclusions) if identify("", path).name not in _NOT_CODE]
+    paths = [path for path in source_files(root, exclusions) if identify("", path).is_code]
     sample = random.Random(seed).sample(paths, min(len(paths), _MOST_FILES))
     texts = {path: read_unredacted(root / path) for path in sorted(sample)}
     return {path: text for path, text in texts.items() if text and isinstance(text, str)}

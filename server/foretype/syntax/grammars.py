@@ -1,153 +1,85 @@
-"""The languages that tree-sitter parses for us, and what a block and a definition are in each."""
+"""Parsing with tree-sitter: whole or in steps, and guarded against text that would crash the parser."""
 
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
+from itertools import count
 
-import tree_sitter
+from tree_sitter import Language, Node, Parser
 
-from foretype.syntax.overflow import overflows
+_BYTES_PER_READ = 1000
+# tree-sitter reports its progress after each hundred operations.
+_REPORTS_PER_STEP = 10
 
 
 @dataclass(frozen=True)
 class Grammar:
-    # `module:function`, after `tree_sitter_`.
+    """A parser, and the part that each type of node plays. Types of node are listed with spaces between them."""
+
+    # `module` or `module:function`, after `tree_sitter_`.
     loader: str
-    # The types of node that hold statements or declarations, with spaces between them.
+    # Nodes that a suggestion of several lines may fill.
     blocks: str
-    # What may be missing from the end of a block that is being typed.
-    closers: tuple[str, ...] = ("}",)
-    # A statement to stand in an empty block, where the tree has no node for one.
-    filler: str = ""
-    # The types of node that define a name.
+    # Nodes whose children are statements, which compression may leave out.
+    bodies: str
+    # Nodes whose children compression may leave out, if each takes its comma along.
+    lists: str = ""
+    # Children of a body that are no statements, and stay with what is around them.
+    fixed: str = ""
+    comments: str = "comment line_comment block_comment"
+    # Nodes that belong to the statement after them.
+    decorators: str = ""
+    # Definitions, which outlines list. Compression makes a chunk of each function and type.
     functions: str = ""
     types: str = ""
     values: str = ""
-    # Whose kind of import it has, if we follow them.
+    # Functions for outlines alone: prototypes, macros and properties are too slight to be chunks.
+    signatures: str = ""
+    # Functions and types for compression alone: an outline lists the value that names them.
+    anonymous_functions: str = ""
+    anonymous_types: str = ""
+    # The fields that may hold a definition's name. An outline takes the first that the node has.
+    name_fields: str = "name declarator left property key type"
+    # The texts that may be missing from the end of a block that is being typed.
+    closers: tuple[str, ...] = ("}",)
+    # A statement to parse in an empty block, where the tree would have no node for the block.
+    filler: str = ""
+    # A statement that does nothing, for compression to print where a block cannot be empty.
+    no_op: str = ""
+    # A pattern that opens a here-document, if the tree sets its text apart from the statement.
+    heredoc: bytes = b""
+    # The kind of its imports in `imports.py`, if they are followed.
     imports: str = ""
+    # Whether a text would overflow the fixed state of the grammar's scanner, and so crash the process.
+    overflows: Callable[[bytes], object] = lambda _: False
 
     @cached_property
     def kinds(self) -> dict[str, str]:
         """`function`, `type` or `value`, by the type of node."""
-        kinds = {"function": self.functions, "type": self.types, "value": self.values}
+        kinds = {"function": f"{self.functions} {self.signatures}", "type": self.types, "value": self.values}
         return {node: kind for kind, nodes in kinds.items() for node in nodes.split()}
 
-    def parse(self, source: bytes) -> tree_sitter.Node:
+    @cached_property
+    def compiled(self) -> Language:
+        module, _, function = self.loader.partition(":")
+        return Language(getattr(import_module(f"tree_sitter_{module}"), function or "language")())
+
+    def parse(self, source: bytes) -> Node:
         """Text that the parser would not survive gets the tree of one syntax error."""
-        source = b")" if overflows(self.loader, source) else source
-        return tree_sitter.Parser(load(self.loader)).parse(source).root_node
+        return Parser(self.compiled).parse(b")" if self.overflows(source) else source).root_node
 
-
-@cache
-def load(loader: str) -> tree_sitter.Language:
-    module, _, function = loader.partition(":")
-    return tree_sitter.Language(getattr(import_module(f"tree_sitter_{module}"), function or "language")())
-
-
-PYTHON = Grammar(
-    "python",
-    "block function_definition class_definition if_statement elif_clause else_clause for_statement "
-    "while_statement with_statement try_statement except_clause finally_clause match_statement case_clause",
-    closers=(),
-    filler="x",
-    functions="function_definition",
-    types="class_definition",
-    values="assignment",
-    imports="python",
-)
-JAVASCRIPT = Grammar(
-    "javascript",
-    "statement_block class_body switch_body",
-    functions="function_declaration generator_function_declaration method_definition",
-    types="class_declaration",
-    values="variable_declarator assignment_expression field_definition pair",
-    imports="ecmascript",
-)
-TYPESCRIPT = Grammar(
-    "typescript:language_typescript",
-    f"{JAVASCRIPT.blocks} interface_body enum_body object_type",
-    functions=f"{JAVASCRIPT.functions} function_signature method_signature abstract_method_signature",
-    types="class_declaration abstract_class_declaration interface_declaration enum_declaration type_alias_declaration",
-    values=f"{JAVASCRIPT.values} public_field_definition property_signature enum_assignment",
-    imports="ecmascript",
-)
-TSX = replace(TYPESCRIPT, loader="typescript:language_tsx")
-GO = Grammar(
-    "go",
-    "block field_declaration_list interface_type expression_switch_statement type_switch_statement select_statement",
-    functions="function_declaration method_declaration method_elem",
-    types="type_spec type_alias",
-    values="field_declaration const_spec var_spec",
-    imports="go",
-)
-RUST = Grammar(
-    "rust",
-    "block declaration_list field_declaration_list enum_variant_list match_block",
-    functions="function_item function_signature_item macro_definition",
-    types="struct_item enum_item union_item trait_item type_item impl_item",
-    values="field_declaration enum_variant const_item static_item",
-    imports="rust",
-)
-C = Grammar(
-    "c",
-    "compound_statement field_declaration_list enumerator_list declaration_list",
-    closers=("}", "};"),
-    functions="function_definition preproc_function_def",
-    types="struct_specifier class_specifier union_specifier enum_specifier type_definition",
-    values="declaration field_declaration enumerator preproc_def",
-)
-CPP = replace(C, loader="cpp")
-JAVA = Grammar(
-    "java",
-    "block class_body interface_body enum_body constructor_body switch_block",
-    functions="method_declaration constructor_declaration",
-    types="class_declaration interface_declaration enum_declaration record_declaration",
-    values="field_declaration constant_declaration enum_constant",
-)
-CSHARP = Grammar(
-    "c_sharp",
-    "block declaration_list enum_member_declaration_list accessor_list switch_body",
-    functions=f"{JAVA.functions} property_declaration",
-    types=f"{JAVA.types} struct_declaration",
-    values="variable_declarator enum_member_declaration",
-)
-PHP = Grammar(
-    "php:language_php_only",
-    "compound_statement declaration_list enum_declaration_list switch_block",
-    functions="function_definition method_declaration",
-    types="class_declaration interface_declaration trait_declaration enum_declaration",
-    values="property_element const_element enum_case",
-)
-KOTLIN = Grammar(
-    "kotlin",
-    "block class_body enum_class_body lambda_literal when_expression",
-    functions="function_declaration",
-    types="class_declaration object_declaration",
-    values="property_declaration class_parameter enum_entry",
-)
-RUBY = Grammar(
-    "ruby",
-    "body_statement method singleton_method class module do_block block do then else begin ensure if unless",
-    closers=("end", "}"),
-    filler="x",
-    functions="method singleton_method",
-    types="class module",
-    values="assignment",
-)
-LUA = Grammar(
-    "lua",
-    "block function_declaration function_definition if_statement elseif_statement else_statement "
-    "for_statement while_statement do_statement repeat_statement",
-    closers=("end",),
-    filler="x()",
-    functions="function_declaration",
-    values="variable_list",
-)
-BASH = Grammar(
-    "bash",
-    "compound_statement do_group if_statement elif_clause else_clause case_item",
-    closers=("}", "fi", "done"),
-    filler="x",
-    functions="function_definition",
-    values="variable_assignment",
-)
+    def parse_in_steps(self, source: bytes) -> Generator[None, None, Node]:
+        """tree-sitter takes up a halted parse where it left off, but can halt only if it reads through a function."""
+        if len(source) <= _BYTES_PER_READ or self.overflows(source):
+            return self.parse(source)
+        parser, reports = Parser(self.compiled), count(1)
+        while True:
+            # A halted parse raises ValueError.
+            with suppress(ValueError):
+                return parser.parse(
+                    lambda offset, _: source[offset : offset + _BYTES_PER_READ],
+                    progress_callback=lambda *_: next(reports) % _REPORTS_PER_STEP == 0,
+                ).root_node
+            yield

@@ -28,13 +28,6 @@ _TERMINATORS = {
     "<style": "</style>",
 }
 _OPENERS = re.compile("|".join(map(re.escape, _TERMINATORS)) + r"""|<<[-~<]?['"]?(?P<heredoc>[A-Z_]+\b)""")
-# Characters that a lexer misreads, and is shown as spaces. JavaScript's takes a tag's slash for a regular expression's,
-# and an apostrophe in an element's text for a quote. The shell's takes a `#` within a word for a comment.
-_JSX = re.compile(r"(?<=<)/(?=[\w.:-]*>)|(?<![(,=] )(?<![(,=])/(?=>)|(?<=[a-zA-Z])'(?=[a-z])")
-_MISREAD = {
-    **dict.fromkeys(("javascript", "javascriptreact", "typescriptreact"), _JSX),
-    "bash": re.compile(r"(?<=[^\s;])#"),
-}
 
 
 class Role(Enum):
@@ -72,8 +65,8 @@ def runs(text: str, language: Language) -> Iterator[Run]:
     """The stretches of `text` that have one role each. What the text leaves open runs on past its last line break."""
     openers = _OPENERS.finditer(text)
     terminators = dict.fromkeys(opener["heredoc"] or _TERMINATORS[opener[0]] for opener in openers)
-    if misread := _MISREAD.get(language.name):
-        text = misread.sub(" ", text)
+    if language.misread:
+        text = re.sub(language.misread, " ", text)
     start, stop, role = 0, 0, Role.CODE
     # The offsets that Pygments gives are wrong where one language is embedded in another.
     for _, kind, value in lexer_for(language).get_tokens_unprocessed("\n".join((text, "", *terminators, ""))):

@@ -2,26 +2,20 @@
 
 import re
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
-from foretype.syntax.grammars import Grammar, load
+from foretype.syntax.grammars import Grammar
 from foretype.syntax.imports import Import, imports_in, text_of
-from foretype.syntax.overflow import overflows
 
-# In characters. A long part ends at the next line that starts at the margin, and the longest ends anywhere.
+# In characters, a long part ends at the next line that starts at the margin, and the longest ends anywhere.
 _LONG_PART = 20_000
 _LONGEST_PART = 120_000
 # A part with more syntax nodes is data. It is not searched for imports, which would take one long step.
 _MOST_NODES = 20_000
-_CHUNK = 1000
-# tree-sitter reports its progress after each hundred operations.
-_REPORTS_PER_STEP = 10
 _LONGEST_HEADER = 12
-# Enough for the exports, decorators, namespaces and conditions around a class, and for its members.
+# How deep definitions are looked for: past the exports, namespaces and conditions around a class, to its members.
 _DEPTH = 9
 _FIELD = re.compile(r"\s*(?:self\.|this\.|@)(#?\w+)\s*(?::[^=]+)?=(?!=)")
 _STARTS_A_PART = re.compile(r"[/@]|(?!\w+:\s*$|else|elif|except|finally|end\b)[^\W\d]")
@@ -30,7 +24,7 @@ _STARTS_A_PART = re.compile(r"[/@]|(?!\w+:\s*$|else|elif|except|finally|end\b)[^
 @dataclass(frozen=True)
 class Definition:
     name: str
-    # Its signature, and all of it. Rows count from the start of its part.
+    # The rows of the signature, and of the whole definition, counted from the start of its part.
     header: range
     rows: range
     is_type: bool = False
@@ -59,24 +53,9 @@ def parts(lines: Sequence[str]) -> Iterator[range]:
 
 def outline(grammar: Grammar, lines: Sequence[str]) -> Generator[None, None, Outline]:
     """In steps of about a millisecond."""
-    root = yield from _parse(grammar, "\n".join((*lines, "")).encode())
+    root = yield from grammar.parse_in_steps("\n".join((*lines, "")).encode())
     definitions = yield from _definitions(grammar, root, lines, _DEPTH)
     return Outline(definitions, tuple(imports_in(grammar, root)) if root.descendant_count <= _MOST_NODES else ())
-
-
-def _parse(grammar: Grammar, source: bytes) -> Generator[None, None, Node]:
-    """tree-sitter takes up a halted parse where it left off, but can halt only if it reads through a function."""
-    if len(source) <= _CHUNK or overflows(grammar.loader, source):
-        return grammar.parse(source)
-    parser, reports = Parser(load(grammar.loader)), count(1)
-    while True:
-        # A halted parse raises it.
-        with suppress(ValueError):
-            return parser.parse(
-                lambda offset, _: source[offset : offset + _CHUNK],
-                progress_callback=lambda *_: next(reports) % _REPORTS_PER_STEP == 0,
-            ).root_node
-        yield
 
 
 def _definitions(
@@ -91,7 +70,7 @@ def _definitions(
             continue
         is_code = kind == "function" or ("function" in node.type and not node.type.endswith("declarator"))
         inner = () if is_code else (yield from _definitions(grammar, node, lines, depth - 1))
-        if not kind or not (path := re.findall(r"#?\w+", _name(node))):
+        if not kind or not (path := re.findall(r"#?\w+", _name(grammar, node))):
             found += inner
             continue
         rows = range(node.start_point.row, min(node.end_point.row + 1, len(lines)))
@@ -102,16 +81,17 @@ def _definitions(
     return tuple(found)
 
 
-def _name(node: Node, depth: int = _DEPTH) -> str:
+def _name(grammar: Grammar, node: Node, depth: int = _DEPTH) -> str:
     if not depth:
         return ""
     if node.type.endswith(("identifier", "constant", "expression", "word")):
         return "" if node.type.startswith(("subscript", "call")) else text_of(node)
-    for field in ("name", "declarator", "left", "property", "key", "type"):
+    for field in grammar.name_fields.split():
         if child := node.child_by_field_name(field):
-            return _name(child, depth - 1) if child.child_count and child.type != "variable_name" else text_of(child)
+            is_whole = not child.child_count or child.type == "variable_name"
+            return text_of(child) if is_whole else _name(grammar, child, depth - 1)
     named = (child for child in node.named_children if child.type.endswith(("identifier", "declaration", "name")))
-    return next((_name(child, depth - 1) for child in named), "")
+    return next((_name(grammar, child, depth - 1) for child in named), "")
 
 
 def _receiver(node: Node) -> str:

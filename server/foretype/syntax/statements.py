@@ -11,7 +11,7 @@ from itertools import accumulate, groupby
 
 from tree_sitter import Node
 
-from foretype.syntax import nodes
+from foretype.syntax.grammars import Grammar
 from foretype.syntax.indentation import indent
 from foretype.syntax.languages import Language
 
@@ -19,8 +19,8 @@ from foretype.syntax.languages import Language
 _DEEPEST = 40
 # After a statement that has its lines to itself: a separator, and a comment that ends with the line.
 _LINE_END = r"\s*(?P<separator>[;,])?\s*({}(?!\[=*\[).*|/\*((?!\*/).)*\*/\s*)?"
-# In Ruby's tree, a here-document's text stands apart from the statement that opens it.
-_OPENS_HEREDOC = re.compile(rb"<<[~-]?[\"'`A-Za-z_]")
+# A child of a body in any other field, such as a condition, is no statement.
+_STATEMENT_FIELDS = (None, "body", "member", "local_declaration")
 
 
 class Kind(Enum):
@@ -65,7 +65,8 @@ def divide(lines: Sequence[str], language: Language) -> Statement:
     if language.grammar:
         source = "".join(f"{line}\n" for line in lines).encode()
         root = language.grammar.parse(source)
-        whole = Statement(0, len(lines), _Tree(source, lines, language).inside(root, 0)[0])
+        inner, _ = _Tree(source, lines, language.grammar, language.comment.start).inside(root, 0)
+        whole = Statement(0, len(lines), inner)
         if not root.has_error or len(whole.own_rows) * 10 < len(lines):
             return whole
     return Statement(0, len(lines), tuple(_paragraphs(lines)))
@@ -80,10 +81,10 @@ def _paragraphs(lines: Sequence[str]) -> Iterator[Statement]:
 
 
 class _Tree:
-    def __init__(self, source: bytes, lines: Sequence[str], language: Language) -> None:
-        self._source, self._lines, self._language = source, lines, language
+    def __init__(self, source: bytes, lines: Sequence[str], grammar: Grammar, comment: str) -> None:
+        self._source, self._lines, self._grammar = source, lines, grammar
         self._offsets = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
-        self._line_end = re.compile(_LINE_END.format(re.escape(language.comment.start)).encode())
+        self._line_end = re.compile(_LINE_END.format(re.escape(comment)).encode())
 
     def inside(self, node: Node, depth: int) -> tuple[tuple[Statement, ...], list[Node]]:
         """The outermost statements in a node, and the nodes passed on the way to them, the shallowest first."""
@@ -91,7 +92,7 @@ class _Tree:
         passed, waiting = [node], deque([node] if depth < _DEEPEST else [])
         while waiting:
             parent = waiting.popleft()
-            for first, child, field in _children(parent):
+            for first, child, field in _children(parent, self._grammar):
                 if statement := self._statement(parent, first, child, field, depth):
                     found.append(statement)
                 else:
@@ -101,10 +102,10 @@ class _Tree:
         return tuple(sorted(found, key=lambda statement: statement.start)), passed
 
     def _statement(self, parent: Node, first: Node, node: Node, field: str | None, depth: int) -> Statement | None:
-        parent_types = {parent.type, f"{self._language.name}:{parent.type}"}
-        comment, element = node.type in nodes.COMMENTS, parent_types & nodes.LISTS
-        in_body = parent_types & nodes.BODIES and field in nodes.STATEMENT_FIELDS
-        if not (comment or element or in_body) or node.type in nodes.FIXED:
+        grammar = self._grammar
+        comment, element = _is(node, grammar.comments), _is(parent, grammar.lists)
+        in_body = (parent.is_error or _is(parent, grammar.bodies)) and field in _STATEMENT_FIELDS
+        if not (comment or element or in_body) or _is(node, grammar.fixed):
             return None
         end = first.start_byte + len(self._source[first.start_byte : node.end_byte].rstrip())
         start, last = self._row(first.start_byte), self._row(end)
@@ -115,27 +116,31 @@ class _Tree:
         # An element must take its comma with it, and a comment must not take another's.
         if (comment or element) and after["separator"] != (None if comment else b","):
             return None
-        if self._language.name == "ruby" and _OPENS_HEREDOC.search(self._source, self._offsets[last], end):
+        if grammar.heredoc and re.compile(grammar.heredoc).search(self._source, self._offsets[last], end):
             return None
         while start and not self._lines[start - 1].strip():
             start -= 1
         if comment:
             return Statement(start, last + 1, kind=Kind.COMMENT, indent=before.decode())
         inner, passed = self.inside(node, depth + 1)
-        filler = nodes.FILLERS.get(self._language.name, "") if depth and in_body else ""
-        return Statement(start, last + 1, inner, *_definition(passed), before.decode(), filler)
+        filler = grammar.no_op if depth and in_body else ""
+        return Statement(start, last + 1, inner, *_definition(passed, grammar), before.decode(), filler)
 
     def _row(self, offset: int) -> int:
         return bisect_right(self._offsets, offset) - 1
 
 
-def _children(parent: Node) -> Iterator[tuple[Node, Node, str | None]]:
+def _is(node: Node, types: str) -> bool:
+    return f" {node.type} " in f" {types} "
+
+
+def _children(parent: Node, grammar: Grammar) -> Iterator[tuple[Node, Node, str | None]]:
     """Each named child, after the first of the decorators that stand before it, and with its field's name."""
     first, cursor = None, parent.walk()
     # Asking the parent for a child's field would go through all the children before it.
     moved = cursor.goto_first_child()
     while moved and (child := cursor.node):
-        if child.type in nodes.DECORATORS or (first and child.type in nodes.COMMENTS):
+        if _is(child, grammar.decorators) or (first and _is(child, grammar.comments)):
             first = first or child
         elif child.is_named:
             yield first or child, child, cursor.field_name
@@ -143,13 +148,15 @@ def _children(parent: Node) -> Iterator[tuple[Node, Node, str | None]]:
         moved = cursor.goto_next_sibling()
 
 
-def _definition(passed: Sequence[Node]) -> tuple[Kind, str]:
+def _definition(passed: Sequence[Node], grammar: Grammar) -> tuple[Kind, str]:
     """What a statement defines, and under which name."""
+    functions = f"{grammar.functions} {grammar.anonymous_functions}"
+    types = f"{grammar.types} {grammar.anonymous_types}"
     for index, node in enumerate(passed):
         # In C, `struct point p;` has the same node as the definition.
-        if node.type in nodes.FUNCTIONS or (node.type in nodes.CLASSES and node.start_point.row < node.end_point.row):
+        if _is(node, functions) or (_is(node, types) and node.start_point.row < node.end_point.row):
             name = next(filter(None, map(_name, passed[index::-1])), "")
-            return Kind.FUNCTION if node.type in nodes.FUNCTIONS else Kind.CLASS, name
+            return Kind.FUNCTION if _is(node, functions) else Kind.CLASS, name
     return Kind.CODE, ""
 
 

@@ -366,6 +366,49 @@ fun greet(name: String) {
     println(name)
 }
 """,
+    "scala": """\
+package shop
+
+import scala.math.max
+
+enum Size {
+  case Small
+  case Large(extra: Int)
+}
+
+case class Cart(items: List[Int]) {
+  val rate: Int = 2
+
+  @inline
+  def total(): Int = {
+    var result = 0
+    items.foreach { item =>
+      if (item > 0) {
+        result += max(item, rate)
+      } else {
+        // Not counted.
+        println(item)
+      }
+    }
+    result match {
+      case 0 =>
+        println("none")
+        -1
+      case _ => result
+    }
+  }
+}
+
+object Shop:
+  def greet(name: String): Unit =
+    println("hello")
+    if name.isEmpty then
+      // Indentation alone makes this block, so it cannot be empty.
+      println("stranger")
+    else
+      println(name)
+end Shop
+""",
     "ruby": """\
 require "json"
 

@@ -17,6 +17,7 @@ BLOCKS = {
     "a.rb": ("def f(a)", "end"),
     "a.php": ("function f($a) {", "}"),
     "a.kt": ("fun f() {", "}"),
+    "a.scala": ("def f(): Unit = {", "}"),
     "a.lua": ("local function f(a)", "end"),
     "a.sh": ("for a in b c; do", "done"),
     "a.swift": ("func f() {", "}"),
@@ -118,6 +119,17 @@ def test_a_string_in_the_body_can_start_at_column_0():
 def test_a_string_a_comment_or_a_literal_is_no_block(name, start):
     end = {"a.js": "\n*/"}.get(name, "\n}" if "{" in start else "\n'''")
     check(f"{start}▮{end}", model_says="one\n    two\n", after=f"{start}one{end}", name=name)
+
+
+@pytest.mark.parametrize("header", ["def f() =", "object A:", "if a then", "for a <- b do", "a.map { b =>"])
+def test_scala_has_blocks_without_braces(header):
+    end = "\n}" * ("{" in header)
+    says = f"one()\n  two(){end}\n\ndef g() = 1\n"
+    check(f"{header}\n  ▮{end}", model_says=says, after=f"{header}\n  one()\n  two(){end}", name="a.scala")
+
+
+def test_scalas_arguments_are_no_block():
+    check("val a = List(\n  ▮\n)", model_says="one,\n  two\n", after="val a = List(\n  one,\n)", name="a.scala")
 
 
 def test_a_go_file_has_tabs_throughout():

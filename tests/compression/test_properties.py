@@ -22,7 +22,7 @@ from tests.polyglot import SAMPLES
 from tests.scripted import ScriptedEngine
 
 COUNT = model_count(ScriptedEngine())
-PLACEHOLDER = re.compile(r"\s*((#|//|--) \.\.\.|\.\.\.|:)")
+PLACEHOLDER = re.compile(r"\s*((#|//|--|\(\) //) \.\.\.|\.\.\.|:)")
 TEXTS = [*SAMPLES.items(), ("python", inspect.getsource(textwrap)), ("python", inspect.getsource(shlex))]
 
 

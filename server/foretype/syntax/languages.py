@@ -192,6 +192,17 @@ LANGUAGES = (
         fixed="compound_statement elif_clause else_clause case_item",
         functions="function_definition", values="variable_assignment",
     )),
+    Language("scala", ".scala .sbt", SLASHES, Grammar(
+        "scala", filler="x", no_op="() // ...", name_fields="name pattern",
+        blocks="block template_body with_template_body enum_body case_block case_clause function_definition "
+            "extension_definition val_definition var_definition lambda_expression colon_argument if_expression "
+            "for_expression while_expression try_expression catch_clause finally_clause",
+        bodies="compilation_unit block indented_block template_body case_clause", fixed="block self_type",
+        functions="function_definition", signatures="function_declaration",
+        types="class_definition object_definition trait_definition enum_definition type_definition",
+        values="val_definition var_definition val_declaration var_declaration class_parameter simple_enum_case "
+            "full_enum_case",
+    )),
     Language("ada", ".adb .ads", DASHES, closers="end", branches="else elsif"),
     Language("asm nasm", ".asm", Comment(";")),
     Language("astro", ".astro", MARKUP, lexer="html", has_tags=True, kin="javascript"),
@@ -234,7 +245,6 @@ LANGUAGES = (
     Language("powershell ps1", ".ps1", HASH, unquoted=True),
     Language("proto protobuf", ".proto", SLASHES),
     Language("r", ".r", HASH, interpreter="Rscript"),
-    Language("scala", ".scala .sbt", SLASHES),
     Language("scheme racket", ".scm .rkt", SEMICOLONS),
     Language("scss sass less", ".scss .sass .less", SLASHES),
     Language("solidity", ".sol", SLASHES),

@@ -40,7 +40,7 @@ class SettingsError(Exception):
 
 
 class Settings(msgspec.Struct, frozen=True):
-    enabled: Annotated[bool, Meta(description="Whether to suggest at all. Off, no model is loaded.")] = True
+    enabled: Annotated[bool, Meta(description="Whether to suggest at all. If not, no model loads.")] = True
     model: Annotated[
         str,
         Meta(min_length=1, description="A catalogue name, a `.gguf` path, `owner/repo/file.gguf`, or a server's URL."),
@@ -59,7 +59,7 @@ class Settings(msgspec.Struct, frozen=True):
         int, Meta(ge=0, le=256, description="CPU threads for the model: 0 for one per core, up to 8.")
     ] = 0
     idle_minutes: Annotated[
-        float, Meta(ge=0, le=10080, description="How long an unused model stays in memory: 0 for as long as an editor.")
+        float, Meta(ge=0, le=10080, description="Minutes until an unused model is unloaded: 0 to keep it loaded.")
     ] = 30
     exclude: Annotated[
         tuple[str, ...], Meta(description="Patterns, as in `.gitignore`, of files that are never read or completed.")
@@ -72,7 +72,7 @@ class Settings(msgspec.Struct, frozen=True):
         Meta(description="`standard` puts the middle marker at the cursor, and reads the suffix on every key."),
     ] = "anchored"
     prompt_tokens: Annotated[
-        int, Meta(ge=0, le=32768, description="The prompt's budget: 0 to follow the model's measured speed.")
+        int, Meta(ge=0, le=32768, description="The prompt's size in tokens: 0 to suit the model's speed.")
     ] = 0
     recipe: Annotated[
         Literal["foretype", "copilot"],
@@ -89,7 +89,7 @@ class Settings(msgspec.Struct, frozen=True):
         int, Meta(ge=0, le=60, description="The longest snippet from a similar tab: 0 for no excerpts at all.")
     ] = 20
     confidence: Annotated[
-        float, Meta(ge=0, le=1, description="How sure an automatic suggestion must be: lower is more eager.")
+        float, Meta(ge=0, le=1, description="How sure the model must be: lower it for more and longer suggestions.")
     ] = 0.5
     block_lines: Annotated[int, Meta(ge=1, le=100, description="The longest suggestion in lines: 1 for no blocks.")] = (
         16

@@ -4,10 +4,10 @@ import ast
 
 import pytest
 
-from foretype.compression.budget import allowances, model_count, tail
+from foretype.compression.budget import model_count, tail
 from foretype.compression.chunks import blocks, split
 from foretype.compression.listing import Listing
-from foretype.compression.method import shrink
+from foretype.compression.method import allowances, shrink
 from foretype.compression.ranking import Judge
 from foretype.compression.request import CompressionError
 from foretype.syntax.languages import identify

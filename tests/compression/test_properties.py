@@ -13,9 +13,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foretype.compression.budget import allowances, knapsack, model_count
+from foretype.compression.budget import model_count
 from foretype.compression.chunks import split
 from foretype.compression.listing import Listing
+from foretype.compression.method import allowances, knapsack
 from foretype.compression.request import CompressionError
 from foretype.syntax.languages import LANGUAGES, identify
 from tests.polyglot import SAMPLES

@@ -1,4 +1,4 @@
-"""`foretype.compress`"""
+"""`foretype.compress`, for Python programs."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable
@@ -54,7 +54,7 @@ async def _judging(settings: Settings) -> AsyncIterator[Judge]:
 
 
 def _loop_is_running() -> bool:
-    """As it is in a notebook."""
+    """In a notebook an event loop is running already, and `asyncio.run` would refuse to start another."""
     try:
         return asyncio.get_running_loop().is_running()
     except RuntimeError:

@@ -1,4 +1,4 @@
-"""Spends a token budget: counts tokens, shares them among functions, and holds the rows that are kept."""
+"""The token budget: how tokens are counted, and the selection of rows that spends them."""
 
 import math
 import re
@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from typing import Literal
 
-import numpy as np
 import tiktoken
 
 from foretype.compression.listing import Listing, printed
@@ -15,20 +14,52 @@ from foretype.compression.request import CompressionError
 from foretype.engine.interface import Engine
 
 Count = Callable[[str], int]
+# Why a row is kept: a `preserve` pattern, the outline, words shared with the query, or the model's ranking.
 Reason = Literal["preserved", "outline", "words", "ami"]
-# In characters.
-_LONGEST_TOKEN = 128
-# The paper's β. At 0.5, the best function's ratio is three times the worst one's.
-_BETA = 0.5
+_MOST_CHARACTERS_PER_TOKEN = 128
+
+
+def model_count(engine: Engine) -> Count:
+    vocabulary = engine.describe().vocabulary
+    return lambda text: vocabulary.count((text,))
+
+
+def encoding_count(name: str) -> Count:
+    """tiktoken downloads an encoding on its first use."""
+    if name not in (names := tiktoken.list_encoding_names()):
+        raise CompressionError(f"tiktoken has no encoding named {name}. Use one of {', '.join(names)}.")
+    try:
+        encoding = tiktoken.get_encoding(name)
+    except (OSError, ValueError) as error:
+        raise CompressionError(
+            f"Could not download the {name} encoding: {error}\n"
+            "Point TIKTOKEN_CACHE_DIR at a folder that has it, or name no tokenizer to count in the model's tokens."
+        ) from error
+    return lambda text: len(encoding.encode_ordinary(text))
+
+
+def tail(text: str, tokens: int, count: Count) -> str:
+    """As much of the text's end as fits in `tokens`, from the start of a line or a word if one does."""
+    text = text[-tokens * _MOST_CHARACTERS_PER_TOKEN :]
+    for boundary in (r"(?m)^", r"\b", ""):
+        starts = [match.start() for match in re.finditer(boundary, text)]
+        first = bisect_left(starts, True, key=lambda start: count(text[start:]) <= tokens)
+        if first < len(starts) and count(end := text[starts[first] :]) >= min(tokens // 2, count(text)):
+            return end
+    return ""
 
 
 class Selection:
-    """Costs are estimated line by line, headers and placeholders included. `text` makes the bound exact."""
+    """The rows that are kept, and the room that is left.
+
+    Costs are estimated line by line, headers and placeholders included. `text` makes the bound exact.
+    """
 
     def __init__(self, listings: Sequence[Listing], budget: int, count: Count) -> None:
         self.budget = self.room = budget
         self.count = count
         self.kept: dict[Listing, dict[int, Reason]] = {listing: {} for listing in listings}
+        # The offers that can be undone, each with its cost.
         self._history: list[tuple[Listing, set[int], int]] = []
         # A line break joins the indentation after it in some vocabularies, and the punctuation before it in others.
         self._line_tokens = cache(lambda line: max(count(f"\n{line}\n") - 1, 0))
@@ -37,16 +68,16 @@ class Selection:
         return sum(self._line_tokens(listing.lines[row]) for row in rows)
 
     def cost(self, listing: Listing, rows: Iterable[int]) -> int:
-        """Of adding the rows, and all that they need."""
+        """The tokens that the rows would add, with all that they need in order to parse."""
         return max(self._cost(listing, self._missing(listing, rows)), 0)
 
     def keep(self, listing: Listing, rows: Iterable[int], reason: Reason) -> None:
-        """For good, whether or not they fit. The caller checks that they do."""
+        """Keep the rows for good, whether or not they fit. The caller checks that they do."""
         self.offer(listing, rows, reason, leaving=-math.inf)
         self._history.clear()
 
     def offer(self, listing: Listing, rows: Iterable[int], reason: Reason, leaving: float = 0) -> bool:
-        """Keep the rows, if so many tokens are left afterwards."""
+        """Keep the rows, if `leaving` tokens are left afterwards."""
         missing = self._missing(listing, rows)
         if (cost := self._cost(listing, missing)) > self.room - leaving:
             return False
@@ -57,7 +88,7 @@ class Selection:
         return True
 
     def text(self) -> str:
-        """Where the estimates were too low, the latest rows are given up."""
+        """The kept rows, printed. Where the estimates were too low, the latest rows are given up."""
         while (excess := self.count(text := printed(self.kept)) - self.budget) > 0:
             # A large excess is made up in a few steps, and the last of it by one addition at a time.
             enough = self.room + excess // 2
@@ -88,65 +119,3 @@ class Selection:
 
         before = gaps(kept.__contains__) if kept else -self.count(listing.header) * (len(self.kept) > 1)
         return self.size(listing, missing) + gaps(lambda row: row in kept or row in missing) - before
-
-
-def model_count(engine: Engine) -> Count:
-    vocabulary = engine.describe().vocabulary
-    return lambda text: vocabulary.count((text,))
-
-
-def encoding_count(name: str) -> Count:
-    """tiktoken downloads an encoding on its first use."""
-    if name not in (names := tiktoken.list_encoding_names()):
-        raise CompressionError(f"tiktoken has no encoding named {name}. Use one of {', '.join(names)}.")
-    try:
-        encoding = tiktoken.get_encoding(name)
-    except (OSError, ValueError) as error:
-        raise CompressionError(
-            f"Could not download the {name} encoding: {error}\n"
-            "Point TIKTOKEN_CACHE_DIR at a folder that has it, or name no tokenizer to count in the model's tokens."
-        ) from error
-    return lambda text: len(encoding.encode_ordinary(text))
-
-
-def tail(text: str, tokens: int, count: Count) -> str:
-    """As much of its end as fits in so many tokens, from the start of a line or a word if one does."""
-    text = text[-tokens * _LONGEST_TOKEN :]
-    for boundary in (r"(?m)^", r"\b", ""):
-        starts = [match.start() for match in re.finditer(boundary, text)]
-        first = bisect_left(starts, True, key=lambda start: count(text[start:]) <= tokens)
-        if first < len(starts) and count(end := text[starts[first] :]) >= min(tokens // 2, count(text)):
-            return end
-    return ""
-
-
-def normalised(scores: Sequence[float]) -> list[float]:
-    """From 0 for the lowest to 1 for the highest."""
-    low, high = min(scores, default=0), max(scores, default=0)
-    return [(score - low) / (high - low) if high > low else 1.0 for score in scores]
-
-
-def allowances(sizes: Sequence[int], amis: Sequence[float], budget: int) -> list[int]:
-    """Tokens for each function, given from the highest AMI down. What one cannot use goes to the others."""
-    claims = [size * (1 + _BETA * (2 * ami - 1)) for size, ami in zip(sizes, normalised(amis), strict=True)]
-    granted: list[int] = []
-    for index, (size, claim) in enumerate(zip(sizes, claims, strict=True)):
-        granted.append(size and min(size, int(claim / sum(claims[index:]) * (budget - sum(granted)))))
-    return granted
-
-
-def knapsack(weights: Sequence[int], values: Sequence[float], capacity: int) -> list[int]:
-    """The indexes of the items with the greatest total value whose weights fit."""
-    best = np.zeros(capacity + 1)
-    taken = np.zeros((len(weights), capacity + 1), np.bool_)
-    for item, (weight, value) in enumerate(zip(weights, values, strict=True)):
-        if weight <= capacity:
-            with_item = best[: capacity + 1 - weight] + value
-            taken[item, weight:] = with_item > best[weight:]
-            best[weight:] = np.maximum(with_item, best[weight:])
-    chosen = []
-    for item in reversed(range(len(weights))):
-        if taken[item, capacity]:
-            chosen.append(item)
-            capacity -= weights[item]
-    return chosen[::-1]

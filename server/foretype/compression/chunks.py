@@ -10,11 +10,11 @@ from statistics import pstdev
 from foretype.compression.listing import Listing
 from foretype.syntax.statements import Kind, Statement
 
-# In characters. A longer function is split as a class is, so that the model can read each part with the query.
+# A function with more characters is split as a class is, so that the model can read each part with the query.
 _LONGEST_FUNCTION = 4000
-# The statements between definitions are gathered into chunks of about this length.
+# The statements between definitions are gathered into chunks of about so many characters.
 _RUN = 600
-# In lines. A shorter chunk is kept whole or not at all.
+# A chunk with fewer lines is kept whole or not at all.
 _SHORTEST_DIVIDED = 5
 # How far a spike stands above both its neighbours, in standard deviations over the function.
 _SPIKE = 0.2
@@ -78,14 +78,14 @@ def _groups(listing: Listing, statements: Sequence[Statement]) -> Iterator[Seque
 
 
 def _is_opened(listing: Listing, statement: Statement) -> bool:
-    """Whether the chunks are found inside it."""
+    """Whether the statement is no chunk itself, but holds chunks, as a class does."""
     if statement.kind is not Kind.FUNCTION and any(inner.kind is Kind.FUNCTION for inner in statement.walk()):
         return True
     return bool(statement.inner) and _length(listing, statement.start, statement.stop) > _LONGEST_FUNCTION
 
 
 def _is_full(listing: Listing, run: Sequence[Statement], following: Statement) -> bool:
-    """A run ends at a blank line, if one comes in time."""
+    """A run ends at a blank line, or without one at twice its usual length."""
     return _length(listing, run[0].start, following.stop) > _RUN * (2 if listing.lines[following.start].strip() else 1)
 
 

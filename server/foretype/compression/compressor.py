@@ -18,8 +18,9 @@ from foretype.compression.request import CompressionError, Request
 from foretype.syntax.statements import Statement
 from foretype.workspace.document import clean
 
-# The model reads the query again after each chunk and each block.
+# A query is cut to its end, since the model reads it again after each chunk and each block.
 _QUERY_TOKENS = 128
+# Without a query, so many of the input's chief names stand for one.
 _TOPIC_WORDS = 10
 _WORD = re.compile(r"[^\W\d]\w{2,}")
 # A docstring or a comment that describes the file, and is not its licence or its `#!` line.
@@ -34,7 +35,7 @@ async def compress(inputs: Inputs, request: Request, judging: AbstractAsyncConte
     notes = list(inputs.notes)
     whole = sources[0].text if len(sources) == 1 else await to_thread(printed, {each: each.rows for each in listings})
     count = await to_thread(encoding_count, request.tokenizer) if request.tokenizer else None
-    # No token is shorter than a byte.
+    # No token is shorter than a byte, so a short input is seen to fit without a model.
     tokens = await to_thread(count, whole) if count else len(whole.encode())
     if tokens <= request.budget_for(tokens):
         counted = tokens if count else None
@@ -52,7 +53,7 @@ async def _cut(selection: Selection, tokens: int, request: Request, judge: Judge
     listings, count = list(selection.kept), selection.count
     chunks = await to_thread(lambda: [chunk for listing in listings for chunk in split(listing)])
     await to_thread(_preserve, request.preserve, selection, notes)
-    query = clean(request.query).replace("\r\n", "\n").strip() or await to_thread(keep_outline, listings, selection)
+    query = clean(request.query).replace("\r\n", "\n").strip() or await to_thread(_keep_outline, listings, selection)
     if (asked := tail(query, _QUERY_TOKENS, count)) != query:
         notes.append(f"The model read only the last {count(asked)} tokens of the query.")
     candidates = await to_thread(shortlist, chunks, query, count(asked), selection)
@@ -84,7 +85,7 @@ def _preserve(patterns: Sequence[str], selection: Selection, notes: list[str]) -
         )
 
 
-def keep_outline(listings: Sequence[Listing], selection: Selection) -> str:
+def _keep_outline(listings: Sequence[Listing], selection: Selection) -> str:
     """Keep the files' descriptions, then signatures, and return the topic: the chief names, or else words."""
     room = selection.room
     uses = Counter(word for listing in listings for word in _WORD.findall("\n".join(listing.lines)))

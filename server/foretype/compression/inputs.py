@@ -17,7 +17,7 @@ from foretype.workspace.privacy.exclusion import Exclusions
 from foretype.workspace.project import Project
 
 MAX_INPUT_BYTES = 32_000_000
-# Of the files that are left out for one reason. The rest are counted.
+# The notes name so many of the files that are left out for one reason, and count the rest.
 _MOST_NAMED = 10
 # tiktoken's stack overflows on a million blank lines.
 _VOID = re.compile(r"(?<!\s)\s{100000}")
@@ -27,7 +27,7 @@ _VOID = re.compile(r"(?<!\s)\s{100000}")
 class Source:
     path: str
     language: Language
-    # With `\n` for every line ending.
+    # The redacted text, with `\n` for every line ending.
     text: str
 
 
@@ -115,6 +115,7 @@ def _check_size(size: int) -> None:
 
 
 def add_tabs(inputs: Inputs, project: Project) -> Iterator[None]:
+    """Add the editor's open files, in steps between which the server can answer a key."""
     workspace = project.workspace
     for uri in workspace.uris:
         workspace.review(uri)
@@ -127,7 +128,7 @@ def add_tabs(inputs: Inputs, project: Project) -> Iterator[None]:
 
 
 def add_project(inputs: Inputs, project: Project) -> Iterator[None]:
-    # The listing is kept up only while the user types, and a new file must not be missed.
+    """Add all the project's files, in steps. They are listed afresh, since the index lags while nobody types."""
     yield from project.list_files(inputs.add)
     for file in sorted(project.listed):
         if not isinstance(found := project.read(file), LeftOut):

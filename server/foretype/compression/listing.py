@@ -22,6 +22,7 @@ class Listing:
         return commented(f"File: {self.path}", self.language)
 
     def owner(self, row: int) -> Statement:
+        """The innermost statement that the row is in."""
         return self._owners[row]
 
     def around(self, statement: Statement | None) -> Iterator[Statement]:
@@ -40,7 +41,7 @@ class Listing:
         return "".join(f"{self.lines[row]}\n" for row in rows).lstrip("\n")
 
     def abridged(self, kept: Collection[int]) -> str:
-        """With a placeholder for each run of rows that is left out."""
+        """The kept rows, with a placeholder for each run of the others."""
         lines: list[str] = []
         for is_kept, run in groupby(self.rows, kept.__contains__):
             rows = list(run)

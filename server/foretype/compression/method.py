@@ -1,11 +1,13 @@
-"""The two stages: choose chunks by AMI within a coarse budget, then trim the larger ones block by block."""
+"""LongCodeZip's two stages: choose chunks by AMI within a coarse budget, then trim the larger ones block by block."""
 
 from asyncio import to_thread
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from foretype.compression.budget import Count, Selection, allowances, knapsack, normalised
+import numpy as np
+
+from foretype.compression.budget import Count, Selection
 from foretype.compression.chunks import Chunk, blocks, split
 from foretype.compression.listing import Listing
 from foretype.compression.ranking import Judge, shortlist
@@ -13,9 +15,28 @@ from foretype.syntax.languages import Language
 
 # The paper's R_base: the share of the chosen functions that trimming keeps. It sets the coarse budget.
 _BASE_RATIO = 0.8
+# The paper's β. At 0.5, the best function keeps three times the share that the worst one keeps.
+_BETA = 0.5
 
 # The rows of each block, and its AMI from 0 to 1 within its function.
 _Blocks = list[tuple[list[int], float]]
+
+
+class Shrunk(NamedTuple):
+    # The kept rows, with a placeholder for each run of the others.
+    text: str
+    rows: list[int]
+
+
+async def shrink(text: str, language: Language, query: str, budget: int, count: Count, judge: Judge) -> Shrunk:
+    """At most `budget` tokens of the text, placeholders included. Empty if nothing fits."""
+    if count(text) <= budget:
+        return Shrunk(text, list(range(text.count("\n"))))
+    listing = await to_thread(Listing, text, language)
+    selection = Selection([listing], budget, count)
+    candidates = await to_thread(shortlist, split(listing), query, count(query), selection)
+    await select(candidates, query, selection, judge)
+    return Shrunk(selection.text(), sorted(selection.kept[listing]))
 
 
 async def select(chunks: Sequence[Chunk], query: str, selection: Selection, judge: Judge) -> dict[Chunk, float]:
@@ -45,12 +66,13 @@ def _choose(ranked: Sequence[Chunk], selection: Selection) -> list[Chunk]:
 
 
 async def _trim(amis: Mapping[Chunk, float], query: str, selection: Selection, judge: Judge) -> None:
+    """Give each large chunk its allowance, and fill that with its best blocks."""
     sizes = {chunk: selection.cost(chunk.listing, chunk.rows) for chunk in amis}
     allowed = dict(zip(amis, allowances(list(sizes.values()), list(amis.values()), selection.room), strict=True))
     valued = await _valued_blocks([chunk for chunk in amis if allowed[chunk] < sizes[chunk]], query, judge)
     owed = sum(allowed.values())
     for chunk in amis:
-        # Each may also use what those before it left.
+        # A chunk may also use what those before it left.
         owed -= allowed[chunk]
         if not selection.offer(chunk.listing, chunk.rows, "ami", leaving=owed):
             _pack(chunk, valued.get(chunk, []), selection, owed)
@@ -80,18 +102,33 @@ def _pack(chunk: Chunk, valued: _Blocks, selection: Selection, leaving: int) -> 
                 break
 
 
-class Shrunk(NamedTuple):
-    # With placeholders.
-    text: str
-    rows: list[int]
+def normalised(scores: Sequence[float]) -> list[float]:
+    """Min-max scaling: from 0 for the lowest score to 1 for the highest."""
+    low, high = min(scores, default=0), max(scores, default=0)
+    return [(score - low) / (high - low) if high > low else 1.0 for score in scores]
 
 
-async def shrink(text: str, language: Language, query: str, budget: int, count: Count, judge: Judge) -> Shrunk:
-    """At most `budget` tokens of the text, placeholders included. Empty if nothing fits."""
-    if count(text) <= budget:
-        return Shrunk(text, list(range(text.count("\n"))))
-    listing = await to_thread(Listing, text, language)
-    selection = Selection([listing], budget, count)
-    candidates = await to_thread(shortlist, split(listing), query, count(query), selection)
-    await select(candidates, query, selection, judge)
-    return Shrunk(selection.text(), sorted(selection.kept[listing]))
+def allowances(sizes: Sequence[int], amis: Sequence[float], budget: int) -> list[int]:
+    """Tokens for each function, given from the highest AMI down. What one cannot use goes to the others."""
+    claims = [size * (1 + _BETA * (2 * ami - 1)) for size, ami in zip(sizes, normalised(amis), strict=True)]
+    granted: list[int] = []
+    for index, (size, claim) in enumerate(zip(sizes, claims, strict=True)):
+        granted.append(size and min(size, int(claim / sum(claims[index:]) * (budget - sum(granted)))))
+    return granted
+
+
+def knapsack(weights: Sequence[int], values: Sequence[float], capacity: int) -> list[int]:
+    """The indexes of the items with the greatest total value whose weights fit."""
+    best = np.zeros(capacity + 1)
+    taken = np.zeros((len(weights), capacity + 1), np.bool_)
+    for item, (weight, value) in enumerate(zip(weights, values, strict=True)):
+        if weight <= capacity:
+            with_item = best[: capacity + 1 - weight] + value
+            taken[item, weight:] = with_item > best[weight:]
+            best[weight:] = np.maximum(with_item, best[weight:])
+    chosen = []
+    for item in reversed(range(len(weights))):
+        if taken[item, capacity]:
+            chosen.append(item)
+            capacity -= weights[item]
+    return chosen[::-1]

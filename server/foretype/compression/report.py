@@ -11,7 +11,7 @@ from foretype.compression.chunks import Chunk
 
 @dataclass(frozen=True)
 class Verdict:
-    """On one chunk. Lines count from 1."""
+    """What became of one chunk. Lines count from 1."""
 
     path: str
     name: str
@@ -19,9 +19,9 @@ class Verdict:
     last_line: int
     fate: Literal["whole", "trimmed", "dropped"]
     kept_lines: int
-    # For most of the lines that were kept.
+    # Why most of its kept lines were kept.
     reason: Reason | None
-    # None if the model did not read it.
+    # None if the model did not read the chunk.
     ami: float | None
 
 
@@ -32,7 +32,7 @@ class Compressed:
     budget: int | None
     tokens: int | None
     input_tokens: int | None
-    # Those that were kept, or that the model read, in the order of the input.
+    # The chunks that were kept, or that the model read, in the order of the input.
     chunks: tuple[Verdict, ...] = ()
     notes: tuple[str, ...] = ()
 

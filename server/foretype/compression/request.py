@@ -1,4 +1,4 @@
-"""What a user asks of a compression."""
+"""What a user asks of a compression. The server imports this as it starts, so it imports nothing heavy."""
 
 import re
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ class Request(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def of(cls, values: Mapping[str, object]) -> "Request":
-        """`None` stands for a value's default."""
+        """The request with these values, checked. `None` stands for a value's default."""
         try:
             return msgspec.convert({name: value for name, value in values.items() if value is not None}, cls)
         except msgspec.ValidationError as error:

@@ -1,4 +1,4 @@
-"""A small editor with ghost text, which speaks to the real server."""
+"""A small editor with ghost text: the keys that type a text, a buffer, and its requests to the real server."""
 
 import random
 import re
@@ -20,8 +20,10 @@ class Key:
     text: str
     # How much of the true text stands before the cursor afterwards. None after a slip.
     progress: int | None = None
+    # The characters that the key removes before the cursor, and after it.
     erases: int = 0
     overwrites: int = 0
+    # The closer that the editor adds after the cursor.
     ahead: str = ""
 
 
@@ -31,7 +33,7 @@ def steady_keys(text: str) -> list[Key]:
 
 
 def human_keys(text: str, choose: random.Random) -> list[Key]:
-    """The same in an editor that closes brackets and quotes, with slips that are deleted at once."""
+    """The keys for the text in an editor that closes brackets and quotes, with slips that are deleted at once."""
     pairs, keys, done = _pairs(text), [], 0
     for key in steady_keys(text):
         if key.text.isalpha() and choose.random() < _SLIPS_PER_LETTER:
@@ -111,7 +113,7 @@ class Editor:
         return None
 
     async def check_model(self) -> None:
-        """Wait for it to load, and raise any error that the server has shown."""
+        """Wait for the model to load, and raise any error that the server has shown."""
         await self.ask(Buffer("untitled:nothing", "", ""), explicit=True)
         for message in self.connection.received:
             if message["method"] == "window/showMessage" and message["params"]["type"] == 1:
@@ -124,16 +126,9 @@ async def editor_for(
 ) -> AsyncIterator[Editor]:
     """An editor on the project at `root`, once its model has loaded."""
     capabilities = {"general": {"positionEncodings": ["utf-32"]}, "textDocument": {"inlineCompletion": {}}}
+    params: Message = {"processId": None, "rootUri": root.as_uri(), "capabilities": capabilities}
     async with Connection(server) as connection:
-        await connection.request(
-            "initialize",
-            {
-                "processId": None,
-                "rootUri": root.as_uri(),
-                "capabilities": capabilities,
-                "initializationOptions": settings,
-            },
-        )
+        await connection.request("initialize", params | {"initializationOptions": settings})
         connection.notify("initialized", {})
         editor = Editor(connection, root)
         await editor.check_model()

@@ -1,4 +1,4 @@
-"""Chooses what to take out of a project's files, to be typed back."""
+"""Holes: the lines that are taken out of a copy of a project, to be typed back."""
 
 import random
 import re
@@ -21,7 +21,7 @@ _LONGEST_BODY = 6
 _LONGEST_LINE = 120
 # Every fourth hole is a function's body.
 _BODY_EVERY = 4
-# Enough for any sample, and it keeps a monorepo out of memory.
+# The files that are read are enough for any sample, and keep a monorepo out of memory.
 _MOST_FILES = 2000
 _FUNCTION = re.compile(r"\s*(?!(?:\W*else|if|elif|for|while|switch|with|catch|except|class)\b).*\w\s*(<.*>)?\(.*\)")
 
@@ -44,10 +44,10 @@ def read_project(root: Path, seed: int, exclusions: Exclusions | None = None) ->
 
 
 def dig_holes(files: Mapping[str, str], count: int, seed: int) -> list[Hole]:
-    """Fewer than `count` only if the project has too little code."""
+    """Holes of three lines or a function's body. There are fewer than `count` only if the project is too small."""
     choose, paths = random.Random(seed), list(files)
     holes: dict[tuple[str, int], Hole] = {}
-    # By lines, so that each line of the project is as likely as any other.
+    # Files are weighted by their lines, so that each line of the project is as likely as any other.
     sizes = [files[path].count("\n") + 1 for path in paths]
     for attempt in range(count * 2000 if paths else 0):
         [path] = choose.choices(paths, sizes)
@@ -65,7 +65,7 @@ def dig_holes(files: Mapping[str, str], count: int, seed: int) -> list[Hole]:
 
 
 def _end_of_body(lines: Sequence[str], start: int, language: Language) -> int:
-    """Of the function whose body starts there, or `start` if none does."""
+    """The row after the function's body that begins at `start`, or `start` if none does."""
     if not start or not _FUNCTION.match(header := lines[start - 1]):
         return start
     outside = (row for row in range(start, len(lines)) if lines[row].strip() and depth(lines[row]) <= depth(header))
@@ -89,7 +89,7 @@ def _is_code(lines: Sequence[str], start: int, stop: int, language: Language) ->
 
 
 def _related(path: str, text: str, files: Mapping[str, str]) -> dict[str, str]:
-    """Files that this one names, then those beside it. The removed text has no say."""
+    """The tabs for a file: those that it names, then those beside it. The removed text has no say."""
     words, here = set(re.findall(r"[\w-]+", text)), PurePosixPath(path)
 
     def closeness(other: str) -> tuple[bool, bool, bool]:

@@ -29,6 +29,7 @@ class Contestant(Protocol):
 
 @dataclass(frozen=True)
 class Reply:
+    # As the key's `progress`: how much of the hole had been typed.
     progress: int | None
     seconds: float
     text: str
@@ -36,10 +37,12 @@ class Reply:
 
 @dataclass(frozen=True)
 class Take:
+    """The record of typing one hole back."""
+
     hole: Hole
-    # The first is the reply on arrival, before any key.
+    # The first reply is the one on arrival, before any key.
     replies: list[Reply]
-    # Of the completer's processes, background work included.
+    # The CPU time of the completer's processes, background work included.
     cpu_seconds: float = 0.0
 
 

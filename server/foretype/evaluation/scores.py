@@ -39,6 +39,8 @@ Interval = tuple[float, float]
 
 @dataclass(frozen=True)
 class Scored:
+    """A take with its counts, which are kept because a bootstrap sums them a thousand times."""
+
     take: Take
 
     @cached_property

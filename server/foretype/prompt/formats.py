@@ -10,19 +10,20 @@ from foretype.settings import FormatName, SettingsError
 from foretype.syntax.languages import Language
 from foretype.workspace.place import Place
 
-# An entry with a {field} is text. Any other is the spelling of a marker.
+# In a template, an entry with a {field} is text. Any other is the spelling of a marker.
 Template = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Family:
     name: FormatName
+    # The file around the cursor.
     body: Template
-    # Families with these three put other files behind separators. The rest get them as comments.
+    # The prompt's start, another file, and this file's head. A family without them gets other files as comments.
     start: Template = ()
     other_file: Template = ()
     this_file: Template = ()
-    # Set where other models share the markers' spellings, so that only the tokenizer's name tells them apart.
+    # The names of its tokenizers, where other families spell their markers alike and only that tells them apart.
     pre_tokenizers: tuple[str, ...] = ()
 
     @property
@@ -31,10 +32,11 @@ class Family:
 
 
 _QWEN = ("<|fim_prefix|>", "{prefix}", "<|fim_suffix|>", "{suffix}", "<|fim_middle|>")
+# Qwen's spellings of the markers in `FimTokens`, in their order.
 _QWEN_MARKERS = ("<|fim_prefix|>", "<|fim_suffix|>", "<|fim_middle|>", "<|repo_name|>", "<|file_sep|>")
 
 PLAIN = Family("plain", ("{prefix}",))
-# The first that a model has the markers for is its family.
+# A model's family is the first whose markers it has.
 FAMILIES = (
     Family(
         "qwen",
@@ -68,9 +70,10 @@ FAMILIES = (
 )
 
 
-def choose_family(vocabulary: Vocabulary, name: FormatName) -> tuple[Family, Mapping[str, int]]:
+def _choose_family(vocabulary: Vocabulary, name: FormatName) -> tuple[Family, Mapping[str, int]]:
     """The model's family, or the one named, and the token for each of its markers."""
     markers = dict(vocabulary.markers)
+    # A model that declares FIM markers in a spelling that no family has gets Qwen's layout.
     if vocabulary.fim:
         spelling = vocabulary.spelling(vocabulary.fim.prefix)
         if not any(spelling in family.body for family in FAMILIES if family.body != _QWEN):
@@ -89,15 +92,17 @@ def choose_family(vocabulary: Vocabulary, name: FormatName) -> tuple[Family, Map
 
 
 class Format:
+    """A family's templates, filled with one model's markers."""
+
     def __init__(self, vocabulary: Vocabulary, name: FormatName) -> None:
         self.vocabulary = vocabulary
-        self._family, self._markers = choose_family(vocabulary, name)
+        self._family, self._markers = _choose_family(vocabulary, name)
         self.name = self._family.name
         self.reads_below = self._family is not PLAIN
         self.separates_files = bool(self._family.other_file)
 
     def snippet(self, path: str, code: str, language: Language) -> Prompt:
-        """`code` from another file, dressed to go before a file in `language`."""
+        """`code` from another file, laid out to go before a file in `language`."""
         if self.separates_files:
             return self._fill(self._family.other_file, path=path, code=code)
         # The blank line keeps a final backslash from joining the comment to what follows.
@@ -129,6 +134,7 @@ class Format:
 
 
 def commented(text: str, language: Language) -> str:
+    """The text as comment lines, with whatever would end a comment broken by a space."""
     comment = language.comment
     for hazard in filter(None, (comment.end, *comment.hazards)):
         text = text.replace(hazard, f"{hazard[:-1]} {hazard[-1]}")

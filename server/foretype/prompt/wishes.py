@@ -1,4 +1,4 @@
-"""Pieces of text that would like to be in the prompt, and which of them get in."""
+"""Wishes: pieces of text that ask for a place in the prompt, and which of them the budget grants."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from foretype.workspace.excerpt import Excerpt
 
 
 class Section(IntEnum):
-    """In document order."""
+    """The parts of a prompt, in document order."""
 
     LANGUAGE = auto()
     PATH = auto()
@@ -21,7 +21,7 @@ class Section(IntEnum):
 
 
 class Priority(IntEnum):
-    """A source ranks its own wishes by fractions above these."""
+    """The lowest is dropped first. A source ranks its own wishes by fractions above these."""
 
     WEAK_SNIPPET = 1
     FAR_ABOVE = 2
@@ -40,9 +40,9 @@ class Wish:
     parts: Prompt
     tokens: int
     priority: float
-    # A section, and the order within it. For the file's own text, that is the line number.
+    # A section, and the order within it. For the file's own text, the order is the line number.
     position: tuple[Section, int]
-    # The lines of the file around the cursor that it shows, or else the text from elsewhere, which can change.
+    # What the wish shows: rows of the cursor's file, or else an excerpt from elsewhere, which can change.
     rows: range = range(0)
     excerpt: Excerpt | None = None
 

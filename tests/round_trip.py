@@ -123,7 +123,11 @@ def _fault_by_words(suggestion, overwritten, left, right, line):
         tail += right.removeprefix(overwritten)
         # The simple pairing here can judge only a line that it understands both before and after.
         can_judge = _unpaired(left + right) == _unpaired(line) == "" and re.search(r"[])}]", tail)
-        can_judge = can_judge and not re.search(r"""["']{2}|\\.?$""", taken + suggestion.text[word.end() :][:1])
+        can_judge = (
+            can_judge
+            and 'R"' not in line
+            and not re.search(r"""["']{2}|\\.?$""", taken + suggestion.text[word.end() :][:1])
+        )
         if not _has(taken + tail, right) or (can_judge and _unpaired(left + taken + tail)):
             return f"{taken}▮{tail}"
     return ""

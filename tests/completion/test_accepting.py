@@ -38,6 +38,7 @@ from tests.scripted import ScriptedEngine, Typist, check
         ("a.java", "List<▮>", "Map<A, B>", "List<Map<A, B>>"),
         ("a.sh", "a=$(▮)", 'say "\\"$b\\" it\'s")\n', 'a=$(say "\\"$b\\" it\'s")'),
         ("a.sh", "[[ $a == ▮]]", "b#(c) ]]; then\n", "[[ $a == b#(c) ]]; then"),
+        ("a.cpp", 'f(R"(▮)");', 'a "b" c)");\n', 'f(R"(a "b" c)");'),
         ("a.sql", "SELECT count(▮)", "name) -- it's (all\n", "SELECT count(name) -- it's (all"),
         ("a.py", "f([▮], )", "1, 2])\n", "f([1, 2], )"),
     ],
@@ -98,6 +99,7 @@ def test_a_line_that_is_broken_in_itself_is_cut_before_the_break(says, after):
         ("run(▮)", "load(path))\n", "load(", "run(load(▮))"),
         ("run(▮, 2)", "load(path), 2)\n", "load(", "run(load(▮), 2)"),
         ("run(\n    ▮\n)", "load(path)\n", "load(", "run(\n    load(▮)\n)"),
+        ('f(r"▮")', 'a(b\\n)c")\n', "a(", 'f(r"a(▮)")'),
         ("x = ▮", "load(path)\n", "load(", "x = load(▮"),
     ],
 )

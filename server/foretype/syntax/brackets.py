@@ -28,6 +28,8 @@ _MARK = re.compile(
     | (?<![-=])(?P<angle_end>>)""",
     re.VERBOSE,
 )
+# The start of a string of C++ or Rust that can hold its own kind of quote.
+_RAW_STRING = re.compile(r'\w*R"|\w*#+"')
 _VOID_TAG = re.compile(r"area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
 # Elements that hold another language.
 _EMBEDDING = ("</script>", "</style>")
@@ -221,7 +223,7 @@ class _Scanner:
             return
         if run.role is Role.STRING and not string:
             self._stack.append(self._opener(mark.end() - 1, run, quote, Kind.QUOTE)._replace(role=Role.CODE))
-        elif string and quote.startswith(string.closer) and run.role not in (Role.COMMENT, Role.LITERAL):
+        elif string and quote.startswith(string.closer) and _may_end_a_string(mark, run):
             self._close(at, string.closer, Role.CODE)
         elif run.role is Role.CODE:
             return
@@ -270,6 +272,12 @@ class _Scanner:
     def _opener(self, at: int, run: Run, closer: str = "", kind: Kind = Kind.RUN) -> Opener:
         line = self._source[self._source.rfind("\n", 0, at) + 1 :].partition("\n")[0]
         return Opener(at - self._zero, closer, kind, run.role, line)
+
+
+def _may_end_a_string(quote: re.Match[str], run: Run) -> bool:
+    if run.role is Role.STRING and _RAW_STRING.match(quote.string, run.start):
+        return not quote.string[quote.end() : run.stop].strip("#")
+    return run.role not in (Role.COMMENT, Role.LITERAL)
 
 
 def _is_quoted(role: Role) -> bool:

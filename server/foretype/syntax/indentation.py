@@ -127,7 +127,7 @@ class Indenter:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return [line for line in (*self._above, self._typed and f"{self._typed}…", *self._below) if line.strip()]
+        return [line for line in (*self._above, *self._below) if line.strip()]
 
     @cached_property
     def _steps(self) -> Counter[tuple[str, str]]:
@@ -135,9 +135,10 @@ class Indenter:
 
     @cached_property
     def _unit(self) -> str:
-        """The file's commonest step, or else the editor's or the language's. A step of one space aligns a comment."""
+        """The file's commonest step, else the typed line's, the language's or the editor's. One space only aligns."""
         steps = Counter(step for _, step in self._steps.elements() if step not in ("", " "))
-        return max(steps, key=steps.__getitem__, default="\t" if self._language.tabs else self._editors_unit)
+        typed = indent(self._typed).removeprefix(indent(first_filled(reversed(self._above))))
+        return max(steps, key=steps.__getitem__, default=typed or ("\t" if self._language.tabs else self._editors_unit))
 
 
 def _step(previous: str, line: str) -> tuple[str, str]:

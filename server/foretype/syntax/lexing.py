@@ -70,7 +70,8 @@ def runs(text: str, language: Language) -> Iterator[Run]:
     start, stop, role = 0, 0, Role.CODE
     # The offsets that Pygments gives are wrong where one language is embedded in another.
     for _, kind, value in lexer_for(language).get_tokens_unprocessed("\n".join((text, "", *terminators, ""))):
-        if value and (following := _role(kind)) is not role:
+        is_escape = role is Role.LITERAL and value.startswith("\\")
+        if value and not is_escape and (following := _role(kind)) is not role:
             if start < stop:
                 yield Run(start, stop, role)
             start, role = stop, following

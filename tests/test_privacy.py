@@ -11,8 +11,8 @@ import pytest
 import foretype
 from foretype.cli import main
 from foretype.evaluation.holes import dig_holes, read_project
+from foretype.workspace.document import PLACEHOLDER
 from foretype.workspace.privacy.exclusion import Exclusions
-from foretype.workspace.privacy.secret_files import PLACEHOLDER
 from tests.lsp.raw import RawServer, framed, message
 from tests.planted import SECRETS
 from tests.scripted import DOUBT, INFILL, ScriptedEngine, Typist, prompt_for

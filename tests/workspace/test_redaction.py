@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foretype.syntax.languages import identify
-from foretype.workspace.document import Document, Encoding, Position
+from foretype.workspace.document import PLACEHOLDER, Document, Encoding, Position
 from foretype.workspace.paths import Location
 from foretype.workspace.place import HOLDS_A_SECRET, objection, place_in
 from foretype.workspace.privacy import redaction
-from foretype.workspace.privacy.secret_files import PLACEHOLDER, is_secret
+from foretype.workspace.privacy.secret_files import is_secret
 from tests.secret_shapes import ORDINARY, SHAPES, shapes
 
 [KEY] = shapes("a.py key §")[0].values
@@ -114,15 +114,6 @@ def test_a_line_that_spells_the_placeholder_holds_no_secret():
 def test_a_line_too_long_to_search_is_not_handed_out():
     document = opened(f'token = "{KEY}"' + " " * 10_000)
     assert KEY not in document.text + document.line(0) + document.lines(0, 1)[0]
-
-
-@pytest.mark.parametrize("template", ['token = "§"⏎', 'password = (⏎    "§"⏎)', "'''<BEGIN>⏎§⏎<END>'''"])
-def test_a_secret_that_was_deleted_is_not_in_the_history(template):
-    [shape] = shapes(f"a.py hex {template}")
-    (document := opened(shape.text)).replace_all(shape.text.replace(shape.values[0], ""))
-    [edit] = document.history.edits
-    assert PLACEHOLDER in edit.replaced[0]
-    assert not shape.leaks_into(repr(edit))
 
 
 PIECES = [*(line for shape in SHAPES if shape.text.count("\n") > 1 for line in shape.text.splitlines(True)), "\n", "x"]

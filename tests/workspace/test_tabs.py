@@ -52,7 +52,7 @@ def test_recent_edits_outlast_a_change_of_folders():
     workspace.open(uri := "file:///p/a.py", "", "one")
     workspace.change(uri, [Change("two")])
     workspace.change_folders(["file:///p"], [])
-    assert [edit.replaced for edit in workspace.buffer_of("/p/a.py").history.edits] == [("one",)]
+    assert [edit.before for edit in workspace.recent_edits(uri)] == [("one",)]
 
 
 @pytest.mark.parametrize("name", [*SECRETS.split(), ".ssh/config", ".aws/credentials", ".docker/config.json"])

@@ -7,13 +7,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from foretype.workspace.edit_log import History
-
 _revisions = itertools.count()
 
 
 class Position(NamedTuple):
-    """Both count from 0, and the column is in the units of an `Encoding`."""
+    """Lines and columns count from 0. A column is in the units of an `Encoding`."""
 
     line: int
     column: int
@@ -21,16 +19,22 @@ class Position(NamedTuple):
 
 class Change(NamedTuple):
     text: str
-    # What it replaces: all of the document, if None.
+    # What the text replaces: all of the document, if None.
     span: tuple[Position, Position] | None = None
 
 
 class Splice(NamedTuple):
-    """The rows from `start` up to `stop` became `added` new ones."""
+    """The rows from `start` up to `stop` are to become `lines`."""
 
     start: int
     stop: int
-    added: int
+    lines: list[str]
+    # The one row that the editor's change is within, or -1.
+    typed_row: int
+
+    @property
+    def growth(self) -> int:
+        return len(self.lines) - (self.stop - self.start)
 
 
 class Encoding(Enum):
@@ -61,12 +65,11 @@ class Encoding(Enum):
 
 class Buffer:
     def __init__(self, text: str) -> None:
-        # With their endings.
+        # The lines keep their endings.
         self.lines = _split(text)
-        self.history = History()
-        # In characters.
+        # The size is in characters.
         self.size = len(text)
-        # Unique across documents, so one number stands for one text.
+        # Revisions are unique across documents, so one number stands for one text.
         self.revision = next(_revisions)
         # The line that the latest changes were all within, and the revision before them.
         self._typing = -1, self.revision
@@ -77,30 +80,32 @@ class Buffer:
     def revision_around(self, row: int) -> tuple[int, int]:
         return self._typing if row == self._typing[0] >= 0 else (row, self.revision)
 
-    def replace_all(self, text: str) -> Splice:
-        return self._splice(0, len(self.lines), _split(text))
+    def splice_of_all(self, text: str) -> Splice:
+        return self._narrowed(0, len(self.lines), _split(text))
 
-    def replace(self, start: Position, end: Position, text: str, encoding: Encoding) -> Splice:
+    def splice_of(self, start: Position, end: Position, text: str, encoding: Encoding) -> Splice:
         (first, left), (last, right) = sorted((self._locate(start, encoding), self._locate(end, encoding)))
         changed = self.lines[first][:left] + text + self.lines[last][right:]
         if first and changed.startswith("\n") and self.lines[first - 1].endswith("\r"):
             first -= 1
             changed = self.lines[first] + changed
         lines = _split(changed)
-        return self._splice(first, last + 1, lines if last == len(self.lines) - 1 else lines[:-1])
+        return self._narrowed(first, last + 1, lines if last == len(self.lines) - 1 else lines[:-1])
 
-    def _splice(self, start: int, stop: int, lines: list[str]) -> Splice:
-        self._typing = self.revision_around(start) if stop - start == len(lines) == 1 else (-1, self.revision)
-        # Some editors send the whole text for each key.
-        same = Prefix.similarity(self.lines[start:stop], lines)
-        start, lines = start + same, lines[same:]
-        same = Postfix.similarity(self.lines[start:stop], lines)
-        stop, lines = stop - same, lines[: len(lines) - same]
-        self.history.record(self.lines, start, stop, lines)
+    def apply(self, splice: Splice) -> None:
+        start, stop, lines, typed_row = splice
+        self._typing = self.revision_around(typed_row)
         self.size += sum(map(len, lines)) - sum(map(len, self.lines[start:stop]))
         self.lines[start:stop] = lines
         self.revision = next(_revisions)
-        return Splice(start, stop, len(lines))
+
+    def _narrowed(self, start: int, stop: int, lines: list[str]) -> Splice:
+        """The splice without the lines that stay the same, since some editors send the whole text for each key."""
+        typed_row = start if stop - start == len(lines) == 1 else -1
+        same = Prefix.similarity(self.lines[start:stop], lines)
+        start, lines = start + same, lines[same:]
+        same = Postfix.similarity(self.lines[start:stop], lines)
+        return Splice(start, stop - same, lines[: len(lines) - same], typed_row)
 
     def _locate(self, position: Position, encoding: Encoding) -> tuple[int, int]:
         """As LSP has it, a position past an end means that end."""

@@ -1,17 +1,15 @@
 """A document as every other layer sees it: all text that it hands out has its secrets redacted."""
 
 from bisect import bisect_right
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 from foretype.syntax.languages import Language
-from foretype.workspace.buffer import Buffer, Change, Encoding, Position, position_after
-from foretype.workspace.edit_log import Edit, History
+from foretype.workspace.buffer import Buffer, Change, Encoding, Position, Splice, position_after
 from foretype.workspace.paths import Location
-from foretype.workspace.privacy.redaction import MAX_LINE_LENGTH, Redaction, clean
-from foretype.workspace.privacy.secret_files import PLACEHOLDER
+from foretype.workspace.privacy.redaction import MAX_LINE_LENGTH, PLACEHOLDER, Redaction, clean
 
-__all__ = ["MAX_LINE_LENGTH", "Change", "Document", "Encoding", "Position", "clean", "is_readable"]
+__all__ = ["MAX_LINE_LENGTH", "PLACEHOLDER", "Change", "Document", "Encoding", "Position", "clean", "is_readable"]
 
 
 class Document:
@@ -24,29 +22,29 @@ class Document:
         self.indentation = ""
         self._buffer = Buffer(text)
         self._redaction = Redaction(self._buffer, language)
-        # The lines that each edit replaced, redacted, by its time.
-        self._replaced: dict[int, tuple[str, ...]] = {}
+        # The edit log is told of each change here, before it is made.
+        self.on_splice: Callable[[Document, Sequence[str], Splice], None] = lambda *_: None
 
     def __len__(self) -> int:
         return len(self._buffer.lines)
 
     @property
     def size(self) -> int:
-        """In characters."""
+        """The number of characters."""
         return self._buffer.size
 
     @property
     def revision(self) -> int:
-        """Unique across documents, so one number stands for one text."""
+        """A number that stands for one text, across all documents."""
         return self._buffer.revision
 
     def revision_around(self, row: int) -> tuple[int, int]:
-        """Stays the same while only that line changes."""
+        """A revision that stays the same while only that line changes."""
         return self._buffer.revision_around(row)
 
     @property
     def text(self) -> str:
-        """With the editor's line endings."""
+        """All the lines, with the editor's line endings."""
         return "".join(self.line(row) + _ending(line) for row, line in enumerate(self._buffer.lines))
 
     @property
@@ -54,12 +52,12 @@ class Document:
         return _ending(self._buffer.lines[0]) or "\n"
 
     def line(self, row: int) -> str:
-        """Without its ending. A line that has no secret is as the editor has it, so its columns are the editor's."""
+        """A line without its ending. If it has no secret, it is as the editor has it, with the same columns."""
         [shown], line = self.lines(row, row + 1), self._buffer.line(row)
         return line if shown == clean(line) else shown
 
     def lines(self, start: int, stop: int) -> list[str]:
-        """As a prompt should have them: see `clean`. A line over the limit on length is one NUL."""
+        """Lines as a prompt should have them: see `clean`. A line over the limit on length is one NUL."""
         return self._redaction.lines(start, stop)
 
     def has_secret(self, row: int) -> bool:
@@ -78,13 +76,6 @@ class Document:
         """The lines after a row, as many as fit within both limits."""
         return self.lines(row + 1, row + 1 + _fitting(self._buffer.lines[row + 1 : row + 1 + count], characters))
 
-    @property
-    def history(self) -> History:
-        """A copy, in which the replaced lines are redacted."""
-        edits = self._buffer.history.edits
-        self._replaced = {edit.time: self._replaced.get(edit.time) or self._redacted(edit) for edit in edits}
-        return History(replace(edit, replaced=self._replaced[edit.time]) for edit in edits)
-
     def apply(self, change: Change, encoding: Encoding) -> None:
         if change.span:
             self.replace(*change.span, change.text, encoding)
@@ -92,15 +83,16 @@ class Document:
             self.replace_all(change.text)
 
     def replace_all(self, text: str) -> None:
-        self._redaction.follow(self._buffer.replace_all(text))
+        self._splice(self._buffer.splice_of_all(text))
 
     def replace(self, start: Position, end: Position, text: str, encoding: Encoding) -> None:
-        self._redaction.follow(self._buffer.replace(start, end, text, encoding))
+        self._splice(self._buffer.splice_of(start, end, text, encoding))
         self.cursor = position_after(start, text, encoding)
 
-    def _redacted(self, edit: Edit) -> tuple[str, ...]:
-        shown = self._redaction.former_lines(edit)
-        return tuple(line + _ending(raw) for line, raw in zip(shown, edit.replaced, strict=True))
+    def _splice(self, splice: Splice) -> None:
+        self.on_splice(self, self._buffer.lines, splice)
+        self._buffer.apply(splice)
+        self._redaction.follow(splice)
 
 
 def is_readable(*lines: str) -> bool:

@@ -1,45 +1,72 @@
-"""The latest changes to a document, each as whole lines before and after."""
+"""The latest edits in all open documents, each as whole lines before and after, with secrets redacted."""
 
-import itertools
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-_KEPT = 6
-# A larger change is a paste, a reformat or a reload, which nobody repeats by hand.
-_LONGEST = 8
+from foretype.workspace.buffer import Splice
+from foretype.workspace.document import Document
 
-_clock = itertools.count()
+_MOST_EDITS = 256
+# Deletions are counted apart, so that clearing some lines does not push out what was just written.
+_MOST_PER_DOCUMENT = 6
+# A change of more lines is a paste, a reformat or a reload, which nobody repeats by hand.
+_MOST_LINES = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Edit:
-    # Where the new lines are now, and the lines that they replaced, with their endings.
+    document: Document
+    # Where the new lines are now. A deletion's rows are empty, and start where its lines were.
     rows: range
-    replaced: tuple[str, ...]
-    time: int
+    before: tuple[str, ...]
+    # The hashes of the lines before redaction, which tell an undo from a change to a secret.
+    hashes: tuple[int, ...] = field(repr=False)
+
+    @property
+    def after(self) -> tuple[str, ...]:
+        return tuple(self.document.lines(self.rows.start, self.rows.stop))
 
 
-class History:
-    def __init__(self, edits: Iterable[Edit] = ()) -> None:
-        self.edits = list(edits)
+class EditLog:
+    def __init__(self) -> None:
+        # The newest edit comes first.
+        self.edits: list[Edit] = []
 
-    def record(self, lines: Sequence[str], start: int, stop: int, new: Sequence[str]) -> None:
-        """`lines[start:stop]` is about to become `new`. Keys on the lines of an earlier edit belong to that edit."""
-        growth = len(new) - (stop - start)
-        touched = [edit for edit in self.edits if edit.rows.start < stop and start < edit.rows.stop]
-        first = min([start, *(edit.rows.start for edit in touched)])
-        last = max([stop, *(edit.rows.stop for edit in touched)])
-        self.edits = [_moved(edit, stop, growth) for edit in self.edits if edit not in touched]
-        if max(last - first, last - first + growth) > _LONGEST:
+    def record(self, document: Document, lines: Sequence[str], splice: Splice) -> None:
+        """Call it before the splice is made to `lines`. Keys on the lines of an earlier edit belong to that edit."""
+        touched = [edit for edit in self.edits if edit.document is document and _touches(splice, edit.rows)]
+        self.edits = [_moved(edit, document, splice) for edit in self.edits if edit not in touched]
+        first = min([splice.start, *(edit.rows.start for edit in touched)])
+        last = max([splice.stop, *(edit.rows.stop for edit in touched)])
+        rows = range(first, last + splice.growth)
+        if max(last - first, len(rows)) > _MOST_LINES:
             return
-        original = list(lines[first:last])
-        for edit in sorted(touched, key=lambda edit: -edit.rows.start):
-            original[edit.rows.start - first : edit.rows.stop - first] = edit.replaced
-        if original != [*lines[first:start], *new, *lines[stop:last]] and last + growth > first:
-            self.edits = [*self.edits, Edit(range(first, last + growth), tuple(original), next(_clock))][-_KEPT:]
+        before, hashes = document.lines(first, last), list(map(hash, lines[first:last]))
+        for edit in sorted(touched, key=lambda edit: (edit.rows.start, edit.rows.stop), reverse=True):
+            part = slice(edit.rows.start - first, edit.rows.stop - first)
+            before[part], hashes[part] = edit.before, edit.hashes
+        after = [*lines[first : splice.start], *splice.lines, *lines[splice.stop : last]]
+        if hashes != list(map(hash, after)) and (rows or len(before) <= _MOST_LINES):
+            self._add(Edit(document, rows, tuple(before), tuple(hashes)))
+
+    def forget(self, document: Document) -> None:
+        self.edits = [edit for edit in self.edits if edit.document is not document]
+
+    def _add(self, new: Edit) -> None:
+        alike = [edit for edit in self.edits if edit.document is new.document and bool(edit.rows) == bool(new.rows)]
+        if len(alike) == _MOST_PER_DOCUMENT:
+            self.edits.remove(alike[-1])
+        self.edits = [new, *self.edits][:_MOST_EDITS]
 
 
-def _moved(edit: Edit, row: int, growth: int) -> Edit:
-    if not growth or edit.rows.start < row:
+def _touches(splice: Splice, rows: range) -> bool:
+    """Whether the splice overlaps the rows, or is a deletion next to another."""
+    if not rows and splice.growth and not splice.lines:
+        return splice.start <= rows.start <= splice.stop
+    return rows.start < splice.stop and splice.start < rows.stop
+
+
+def _moved(edit: Edit, document: Document, splice: Splice) -> Edit:
+    if edit.document is not document or edit.rows.start < splice.stop or not splice.growth:
         return edit
-    return replace(edit, rows=range(edit.rows.start + growth, edit.rows.stop + growth))
+    return replace(edit, rows=range(edit.rows.start + splice.growth, edit.rows.stop + splice.growth))

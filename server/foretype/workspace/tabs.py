@@ -8,6 +8,7 @@ from pathlib import Path
 
 from foretype.syntax.languages import identify
 from foretype.workspace.document import Change, Document, Encoding, Position
+from foretype.workspace.edit_log import Edit, EditLog
 from foretype.workspace.files import IGNORED
 from foretype.workspace.paths import Location, locate
 from foretype.workspace.place import Place, place_in
@@ -38,6 +39,8 @@ class Workspace:
         # Each notebook's cells, by URI and in order.
         self.notebooks: dict[str, list[str]] = {}
         self._tabs: OrderedDict[str, Document] = OrderedDict()
+        self._log = EditLog()
+        # The URI of each open document, by its `Location.file`.
         self._uris: dict[str, str] = {}
         # The language id that each document was opened with, by URI.
         self._language_ids: dict[str, str] = {}
@@ -53,7 +56,7 @@ class Workspace:
 
     @property
     def uris(self) -> list[str]:
-        """Of every open document, excluded or not. Of those with text, the latest comes last."""
+        """The URI of every open document, excluded or not. Of those with text, the latest comes last."""
         return [*self._dropped, *self._tabs]
 
     @property
@@ -82,13 +85,13 @@ class Workspace:
         return IGNORED if uri in self._ignored else ""
 
     def why_no_context_from(self, file: str) -> str:
-        """The same of a `Location.file`, open or not. An open one has the language that the editor gave it."""
+        """Why a `Location.file`, open or not, is no context. An open one has the language that the editor gave it."""
         if uri := self._uris.get(file):
             return self.why_no_context(uri)
         return self.exclusions.reason(file) or _turned_off(identify("", file).name, self._languages_off)
 
     def quotable(self, uri: str) -> Document | None:
-        """For the latest tab. A file that git ignores is still context for itself, and so are a notebook's cells."""
+        """The document, if the latest tab may quote it. A file or notebook that git ignores may quote itself."""
         if (tab := self.document(uri)) is None or uri not in self._ignored:
             return tab
         shared = set(tab.location.aliases) & set(self._tabs[self.latest or uri].location.aliases)
@@ -100,7 +103,7 @@ class Workspace:
         self._languages_off = {identify(language_id).name for language_id in self._ids_off}
 
     def buffer_of(self, file: str) -> Document | None:
-        """By its `Location.file`, if it may be context."""
+        """The open document of a `Location.file`, if it may be context."""
         uri = self._uris.get(file, "")
         return None if uri in self._ignored else self.document(uri)
 
@@ -131,6 +134,7 @@ class Workspace:
             self._dropped[uri] = reason
             return
         self._tabs[uri] = Document(location, identify(language_id, location.path), text)
+        self._tabs[uri].on_splice = self._log.record
         self._language_ids[uri] = language_id.lower()
         self._review_ignored([self._tabs[uri]])
         if not location.foreign:
@@ -156,7 +160,10 @@ class Workspace:
         self._dropped.pop(uri, None)
         self._language_ids.pop(uri, None)
         self._ignored.discard(uri)
-        if (tab := self._tabs.pop(uri, None)) is not None and self._uris.get(tab.location.file) == uri:
+        if (tab := self._tabs.pop(uri, None)) is None:
+            return
+        self._log.forget(tab)
+        if self._uris.get(tab.location.file) == uri:
             del self._uris[tab.location.file]
 
     def focus(self, uri: str) -> Document | None:
@@ -185,8 +192,13 @@ class Workspace:
         others = (other for other in islice(reversed(self._tabs), _MOST_SEARCHED) if other != uri)
         return list(islice((self._tabs[other] for other in others if not self.why_no_context(other)), MAX_NEIGHBOURS))
 
+    def recent_edits(self, uri: str) -> list[Edit]:
+        """The edits in this document and its neighbours, the newest first."""
+        documents = {self.document(uri), *self.neighbours(uri)}
+        return [edit for edit in self._log.edits if edit.document in documents]
+
     def earlier_cells(self, uri: str) -> list[Document]:
-        """Of the notebook that has this cell, the nearest first."""
+        """The cells above this one in its notebook, the nearest first."""
         cells = next((cells[: cells.index(uri)] for cells in self.notebooks.values() if uri in cells), [])
         return list(filter(None, map(self.document, reversed(cells[-_MOST_SEARCHED:]))))
 

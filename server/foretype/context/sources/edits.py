@@ -11,7 +11,7 @@ from foretype.workspace.excerpt import Excerpt, excerpt_of
 from foretype.workspace.place import Place
 from foretype.workspace.tabs import Workspace
 
-_MOST = 3
+_MOST_EDITS = 3
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,10 @@ class RecentEdits(Source):
 
     def excerpts(self, place: Place) -> Iterator[Excerpt]:
         uri = place.location.uri
-        documents = filter(None, (self.workspace.document(uri), *self.workspace.neighbours(uri)))
-        edits = [
-            (edit, document)
-            for document in documents
-            for edit in document.history.edits
-            if document.location.uri != uri or place.line not in edit.rows
+        written = [
+            edit
+            for edit in self.workspace.recent_edits(uri)
+            if edit.rows and (edit.document.location.uri != uri or place.line not in edit.rows)
         ]
-        for edit, document in sorted(edits, key=lambda made: made[0].time, reverse=True)[:_MOST]:
-            yield excerpt_of(document, (*edit.rows, max(edit.rows.start - 1, 0), edit.rows.stop))
+        for edit in written[:_MOST_EDITS]:
+            yield excerpt_of(edit.document, (*edit.rows, max(edit.rows.start - 1, 0), edit.rows.stop))

@@ -7,13 +7,14 @@ from pathlib import PurePosixPath
 
 from foretype.syntax.languages import Language
 from foretype.workspace.buffer import Buffer, Splice
-from foretype.workspace.edit_log import Edit
 from foretype.workspace.privacy.detector import Span, find_secrets
-from foretype.workspace.privacy.secret_files import PLACEHOLDER, is_secret
+from foretype.workspace.privacy.secret_files import is_secret
 
+# What a secret is redacted to. It is a name in every language and a plain value in every format, so text still parses.
+PLACEHOLDER = "FORETYPE_REDACTED"
 # A longer line is minified code or data: it gets no suggestions and is never context.
 MAX_LINE_LENGTH = 10_000
-# Stands for such a line, which is too long to search for secrets. It is as unreadable as the line.
+# A line that is too long to search for secrets is shown as this, which is as unreadable as the line.
 _UNREADABLE = "\0"
 # Languages in which a value needs no quotes. So is any that we do not know.
 _UNQUOTED = {"bash", "bat", "dockerfile", "fish", "html", "ini", "makefile", "markdown", "powershell", "xml", "yaml"}
@@ -42,13 +43,13 @@ _HUNK_LINE = re.compile(
 
 
 class Redaction:
-    """Its result for a line depends on the buffer alone, and never on what was read before."""
+    """How a line is redacted depends on the buffer alone, and never on what was read before."""
 
     def __init__(self, buffer: Buffer, language: Language) -> None:
         self._buffer, self._language = buffer, language
         self._is_code = bool(language.endings) and language.name not in _UNQUOTED
         self._shown = [""] * len(buffer.lines)
-        # Whether each of those is up to date.
+        # Whether each shown line is up to date.
         self._known = bytearray(len(buffer.lines))
         # The rows that begin or end a private key, and one file's part of a diff.
         self._key_marks: list[int] = []
@@ -63,9 +64,9 @@ class Redaction:
 
     def follow(self, splice: Splice) -> None:
         """Forget the lines that a change to the buffer may have a bearing on."""
-        start, stop, added = splice
+        start, stop, added, growth = splice.start, splice.stop, len(splice.lines), splice.growth
         self._shown[start:stop], self._known[start:stop] = [""] * added, bytes(added)
-        growth, had_marks = added - (stop - start), False
+        had_marks = False
         for marks in (self._key_marks, self._diff_marks):
             first, last = bisect_left(marks, start), bisect_left(marks, stop)
             had_marks |= first < last
@@ -78,16 +79,6 @@ class Redaction:
         # A key's last row is known by the row after it.
         if self._key_marks or had_marks:
             self._known[max(start - 1, 0)] = False
-
-    def former_lines(self, edit: Edit) -> list[str]:
-        """The lines that an edit replaced, redacted as they were where they stood."""
-        start, lines = edit.rows.start, self._buffer.lines
-        top = max(start - _LINES_CONTINUED, 0)
-        marked = sorted({row for marks in (self._key_marks, self._diff_marks) for row in _last_before(marks, top)})
-        above = [lines[row] for row in (*marked, *range(top, start))]
-        former = Buffer("")
-        former.lines = [*above, *edit.replaced, *lines[edit.rows.stop : edit.rows.stop + 1]]
-        return Redaction(former, self._language).lines(len(above), len(above) + len(edit.replaced))
 
     def _redact(self, line: str, row: int) -> str:
         if len(line) > MAX_LINE_LENGTH:
@@ -111,7 +102,7 @@ class Redaction:
 
     def _nearest(self, marks: list[int], row: int) -> str:
         """The last marked line above a row."""
-        return "".join(map(self._buffer.line, _last_before(marks, row)))
+        return self._buffer.line(marks[at - 1]) if (at := bisect_left(marks, row)) else ""
 
     def _key_parts(self, line: str, row: int) -> list[Span]:
         if _KEY_MARK in line and (inline := [match.span(1) for match in _KEY_INLINE.finditer(line)]):
@@ -130,12 +121,6 @@ class Redaction:
         return " ".join(line.rstrip()[-_CHARACTERS_CONTINUED:].lstrip() for line in above)
 
 
-def _last_before(rows: list[int], row: int) -> list[int]:
-    """None of them, or one."""
-    at = bisect_left(rows, row)
-    return rows[max(at - 1, 0) : at]
-
-
 @lru_cache(64)
 def _names_a_secret_file(header: str) -> bool:
     path = re.split(r'^\S+ | "?[a-z]/', header.partition("\t")[0])[-1]
@@ -143,7 +128,7 @@ def _names_a_secret_file(header: str) -> bool:
 
 
 def clean(text: str) -> str:
-    """Without a byte order mark, and with `?` for each lone surrogate, which has no UTF-8."""
+    """The text without a byte order mark, and with `?` for each lone surrogate, which has no UTF-8."""
     return text if text.isascii() else text.removeprefix("\ufeff").encode(errors="replace").decode()
 
 

@@ -1,10 +1,9 @@
-"""Which files hold secrets, by their names, and what stands in the place of a secret in any other file."""
+"""Which files hold secrets, by their names."""
 
 import fnmatch
 import re
 from pathlib import PurePosixPath
 
-# A name in every language and a plain value in every format, so redacted text still parses.
 PLACEHOLDER = "FORETYPE_REDACTED"
 
 _NAMES = """
@@ -15,7 +14,7 @@ _NAMES = """
     client_secret*.json service[-_]account*.json
     kubeconfig *.tfvars *.tfvars.json *.tfstate
 """.split()  # noqa: SIM905
-# Also for one environment, as in `secrets.prod.yaml`.
+# A file of secret settings may name an environment, as `secrets.prod.yaml` does.
 _SETTINGS = r"\.?(secrets|credentials)([._-][\w.-]+)?\.(json|toml|ya?ml|ini|properties)\Z"
 _SECRET_NAME = re.compile("|".join((*map(fnmatch.translate, _NAMES), _SETTINGS)))
 # What editors, file managers and people add to the name of a copy: before it, before its extension, or after it.

@@ -106,7 +106,7 @@ class Settings(msgspec.Struct, frozen=True):
                     "a model's URL must be http(s)://[user:password@]host[:port][/path][#name], "
                     "with any /, ? or # in the password percent-encoded. A key goes in api_key"
                 )
-            # From here on the model can be shown anywhere.
+            # With its login taken out, the model's URL can be shown anywhere.
             msgspec.structs.force_setattr(self, "model", url["scheme"] + url["rest"])
             msgspec.structs.force_setattr(self, "login", unquote(url["login"] or "") or self.login)
 

@@ -32,6 +32,11 @@ def is_excluded(pattern, path, project="/p"):
         ("x/*.py", "/elsewhere/y/x/a.py", "/elsewhere/a.py"),
         ("p/", "/p/p/a.py", "/p/a.py"),
         ("*.py,!a.py", "/p/b.py", "/p/a.py"),
+        ("keys/,!keys/a.py", "/p/keys/b.py", "/p/keys/a.py"),
+        ("*.py,x/,!x/", "/p/x/a.py", "/p/x/a.go"),
+        ("*.py,!x/", "/p/x/a.py", "/p/x/a.go"),
+        ("keys/**/", "/p/keys/a.py", "/p/a.py"),
+        ("caf?.py", "/p/café.py", "/p/caf.py"),
         ("!.env", "/p/.env", "/p/a.py"),
         ("/p/keys/", "/p/keys/a.py", "/p/a.py"),
         ("~/clients/*", "~/clients/x/a.py", "~/mine/a.py"),
@@ -102,6 +107,14 @@ async def test_a_projects_settings_hold_for_as_long_as_they_are_there(tmp_path, 
     (folder.root / file).unlink()
     assert "ship(" in await folder.prompt()
     assert folder.notices == []
+
+
+async def test_settings_that_are_a_link_are_read_again_when_the_target_changes(tmp_path):
+    (tmp_path / ".foretype.toml").symlink_to("shared.toml")
+    folder = Folder(tmp_path, {"shared.toml": ""} | FILES)
+    assert "ship(" in await folder.prompt()
+    folder.write("shared.toml", 'exclude = ["inner/"]')
+    assert "ship(" not in await folder.prompt()
 
 
 async def test_a_project_can_neither_choose_a_model_nor_lift_the_users_patterns(tmp_path):

@@ -3,12 +3,15 @@
 import os
 import random
 import re
+import threading
 
 import pytest
 
+from foretype.workspace import git as running
 from foretype.workspace import tabs
 from foretype.workspace.document import Document, Position
 from foretype.workspace.files import LeftOut, read_source, source_files, walk
+from foretype.workspace.gitignore import UNANSWERED
 from foretype.workspace.privacy.exclusion import Exclusions
 from foretype.workspace.tabs import Workspace
 from tests.on_disk import Folder, git, write
@@ -83,6 +86,37 @@ def test_random_patterns_match_as_in_git(repository):
         assert set(source_files(repository)) == by_git(repository), files
 
 
+@pytest.mark.parametrize(("pattern", "start"), [("*a" * 9 + "*[b].py", "a" * 99), ("**/a/" * 9 + "[b].py", "a/" * 60)])
+def test_a_pattern_of_many_wildcards_is_matched_without_trying_every_split(tmp_path, pattern, start):
+    write(tmp_path, {f"{start}b.py": "", f"{start}c.py": ""})
+    assert source_files(tmp_path, Exclusions.for_command([pattern], print, tmp_path)) == [f"{start}c.py"]
+    write(tmp_path, {".gitignore": pattern})
+    assert source_files(tmp_path) == [f"{start}c.py"]
+
+
+def test_a_key_does_not_wait_for_git_and_a_tab_is_no_context_until_git_answers(repository, monkeypatch):
+    may_answer = threading.Event()
+    monkeypatch.setattr(running, "_git", lambda *_: b"" if may_answer.wait(10) else pytest.fail("A key waited."))
+    workspace = Workspace([repository.as_uri()])
+    first, *_, last = uris = [(repository / f"{number}.py").as_uri() for number in range(30)]
+    for uri in uris:
+        workspace.open(uri, "python", "")
+    assert workspace.place(last, Position(0, 0), reach=1)
+    assert workspace.why_no_context(first) == UNANSWERED
+    may_answer.set()
+    list(workspace.exclusions.git.catch_up(f"{repository}/"))
+    workspace.place(last, Position(0, 0), reach=1)
+    assert not workspace.why_no_context(first)
+
+
+def test_git_is_not_run_outside_a_repository(tmp_path, monkeypatch):
+    runs = []
+    monkeypatch.setattr(running, "_git", lambda *arguments: runs.append(arguments) or b"")
+    write(tmp_path, FILES | {".gitignore": "out"})
+    assert set(source_files(tmp_path)) == as_tabs(tmp_path, FILES) == {"a.py", "_b.py"}
+    assert runs == []
+
+
 def test_a_worktree_shares_its_repositorys_rules(repository, tmp_path):
     git(repository, "commit", "--allow-empty", "-m", "first")
     git(repository, "worktree", "add", worktree := tmp_path / "branch")
@@ -152,6 +186,13 @@ def test_a_tracked_file_is_source_though_hidden_or_under_an_ignore_rule(reposito
 def test_only_a_generators_mark_makes_a_file_generated(tmp_path, header, is_source):
     write(tmp_path, {"a.py": header})
     assert isinstance(read_source(tmp_path / "a.py"), Document) == is_source
+
+
+@pytest.mark.parametrize(("encoding", "header"), [("latin-1", ""), ("cp1252", "# coding: cp1252\n"), ("utf-8-sig", "")])
+def test_a_command_opens_a_file_as_the_index_reads_it(tmp_path, encoding, header):
+    (path := tmp_path / "a.py").write_text(text := f"{header}name = 'café'\n", encoding)
+    workspace = Workspace()
+    assert workspace.document(workspace.open_file(path)).text == read_source(path).text == text
 
 
 async def test_a_file_with_a_latin_1_byte_is_indexed(tmp_path):

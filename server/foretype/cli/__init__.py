@@ -29,7 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _flush_output()
     except (EngineError, SettingsError, UsageError) as error:
         return _fail(str(error))
-    # The reader has seen enough, as `head` has. Shells report the same for a program that SIGPIPE ends.
+    # The output's reader has seen enough, as `head` does. Shells report the same for a program that SIGPIPE ends.
     except BrokenPipeError:
         return 141
     except OSError as error:
@@ -59,7 +59,7 @@ def _flush_output() -> None:
     try:
         sys.stdout.flush()
     except OSError:
-        # Python would try again as it exits, and print that failure.
+        # Python would flush again as it exits, and print that failure.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise
 

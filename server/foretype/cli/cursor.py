@@ -49,7 +49,7 @@ async def at_cursor(options: Namespace) -> AsyncIterator[tuple[Completer, Place]
 
 
 def _open(workspace: Workspace, path: Path, named: Exclusions) -> str:
-    """Returns why the file is excluded, if it is."""
+    """Open the file, and return why it is excluded, if it is."""
     try:
         return named.of_path(path) or workspace.exclusion(workspace.open_file(path))
     except OSError as error:

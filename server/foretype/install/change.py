@@ -33,12 +33,12 @@ class Change:
 
     @property
     def diff(self) -> str:
-        """Empty if there is nothing to do."""
+        """The change as a diff, empty if there is nothing to do."""
         before, after = (text.removeprefix(_BOM).splitlines() for text in (self.before, self.after))
         return "\n".join(difflib.unified_diff(before, after, str(self.path), str(self.path), lineterm=""))
 
     def apply(self) -> None:
-        """Write it whole or not at all. A link stays a link."""
+        """Write the file whole or not at all. A link stays a link."""
         if _read(self.path) != self.before:
             raise SetupError(f"{self.path} has changed meanwhile. Run this again.")
         target = self.path.resolve()
@@ -60,7 +60,7 @@ class Change:
 
 
 def appended(text: str, addition: str) -> str:
-    """With a blank line between the two."""
+    """The text and its addition, with a blank line between them."""
     if not text or text.endswith("\n\n"):
         return text + addition
     return text + ("\n" if text.endswith("\n") else "\n\n") + addition

@@ -10,7 +10,7 @@ NEXT_STEP = "Restart Emacs, open a file and run M-x foretype. C-M-i then complet
 
 
 def default_file() -> Path:
-    """The first that exists of those that Emacs looks for. A new `~/.emacs.d` would hide the XDG folder."""
+    """The first init file that exists, in Emacs's order. A new `~/.emacs.d` would hide the XDG folder."""
     home, xdg = Path.home(), places.config_home("XDG_CONFIG_HOME") / "emacs"
     folder = xdg if xdg.is_dir() and not (home / ".emacs.d").exists() else home / ".emacs.d"
     return next((path for path in (home / ".emacs.el", home / ".emacs") if path.exists()), folder / "init.el")

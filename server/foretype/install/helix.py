@@ -19,7 +19,7 @@ from foretype.install.change import appended
 NEXT_STEP = "Restart Helix, and type: suggestions come first in the completion menu."
 LANGUAGES = "bash c c-sharp cpp go java javascript jsx kotlin lua php python ruby rust tsx typescript".split()  # noqa: SIM905
 _NAME = "foretype"
-# What `--health` prints changes from release to release.
+# The oldest Helix that can be set up: what `--health` prints changes from release to release.
 _OLDEST = (25, 7)
 # Helix limits the features of these languages' servers, and `--health` does not say how.
 _LIMITED = ("gjs", "gts", "pkgbuild")
@@ -79,14 +79,14 @@ def edit(text: str, languages: Sequence[str] = LANGUAGES) -> str:
 
 
 def _with_list(text: str, language: int, servers: list[str]) -> str:
-    """On the line after the language's name."""
+    """Add the list of servers on the line after the language's name."""
     name = _tokens_from(text, language, "name")[0]
     end = name.end() + len(text[name.end() :].partition("\n")[0])
     return f"{text[:end]}\n{tomlkit.dumps({_KEY: servers}).strip()}{text[end:]}"
 
 
 def _with_server(text: str, language: int) -> str:
-    """At the end of the language's list: on a line of its own, if the closing bracket has one."""
+    """Add our server at the end of the language's list: on a line of its own, if the closing bracket has one."""
     tokens = _tokens_from(text, language, _KEY)
     length = list(accumulate((token[0] == "[") - (token[0] == "]") for token in tokens)).index(0)
     last, closer = tokens[length - 1 : length + 1]
@@ -98,7 +98,7 @@ def _with_server(text: str, language: int) -> str:
 
 
 def _tokens_from(text: str, language: int, key: str) -> list[re.Match[str]]:
-    """From the start of that language's value on, without comments.
+    """The tokens from the start of that language's value on, without comments.
 
     tomllib gives no positions. So it reads a copy in which each string value is its token's number, and each list
     starts with its own.

@@ -36,7 +36,7 @@ def _parse(tokens: list[re.Match[str]]) -> dict[str, object]:
 
 
 def _value_of(key: str, tokens: list[re.Match[str]]) -> re.Match[str]:
-    """The last at the top level, which is the one that counts."""
+    """The key's last value at the top level, which is the one that counts."""
     depth, found = 0, []
     for token, following, value in zip(tokens, tokens[1:], tokens[2:], strict=False):
         depth += (token[0] in ("{", "[")) - (token[0] in ("}", "]"))
@@ -46,7 +46,7 @@ def _value_of(key: str, tokens: list[re.Match[str]]) -> re.Match[str]:
 
 
 def _inserted(text: str, tokens: list[re.Match[str]], entry: str) -> str:
-    """As the first entry, so that no other line needs a comma."""
+    """Insert the key as the first entry, so that no other line needs a comma."""
     opener, first = tokens[:2]
     lead = text[text.rfind("\n", 0, first.start()) + 1 : first.start()]
     indent = lead if lead.isspace() and first[0] != "}" else "    "

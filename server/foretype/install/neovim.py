@@ -9,7 +9,7 @@ from foretype.install import places
 from foretype.install.change import appended
 
 NEXT_STEP = "Restart Neovim, and type: Tab accepts the ghost text. See :help foretype."
-# Outside a comment: a call of the plugin, a plugin manager's entry, or the server's name.
+# A sign of Foretype outside a comment: a call of the plugin, a plugin manager's entry, or the server's name.
 _IN_USE = re.compile(rb"""^(?!\s*(--|"\s)).*['"/]foretype['"]""", re.MULTILINE)
 
 
@@ -18,7 +18,7 @@ def default_file() -> Path:
 
 
 def edit(text: str) -> str:
-    """A second call of `setup` would undo the options of the first."""
+    """Nothing is added if the user sets Foretype up: a second `setup` would undo the options of the first."""
     scripts = (path for path in default_file().parent.parent.rglob("*") if path.suffix in (".lua", ".vim"))
     if _IN_USE.search(text.encode()) or any(_IN_USE.search(path.read_bytes()) for path in scripts if path.is_file()):
         return text

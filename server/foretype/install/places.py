@@ -11,7 +11,7 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 def program() -> str:
-    """In full, since an editor that is started from the desktop has another PATH."""
+    """The program's full path, since an editor that is started from the desktop has another PATH."""
     found = shutil.which("foretype", path=sysconfig.get_path("scripts")) or shutil.which("foretype")
     if not found:
         raise SetupError("Found no foretype program. Run `make install` in Foretype's checkout.")

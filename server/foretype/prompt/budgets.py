@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from foretype.engine.interface import HEADROOM, Description
 from foretype.settings import Settings
 
+# The prefill time of the short prompt that a key waits for, and of the full one that follows in the background.
 _FIRST_SECONDS = 0.16
 _FULL_SECONDS = 1.75
 # A server may keep only one prompt for us, which a key then waits for: no short one can stand in meanwhile.
@@ -23,7 +24,7 @@ _LINES_TYPED = 50
 
 @dataclass(frozen=True)
 class Budgets:
-    # What a key at a new place can wait for, what is then prefilled in the background, and what any key can afford.
+    # In tokens: what a key at a new place waits for, what the background then prefills, and what any key can afford.
     first: int
     full: int
     unnoticed: int
@@ -48,7 +49,7 @@ class Budgets:
 
 
 def most_lines(budget: int) -> int:
-    """Lines of code average well over four tokens."""
+    """The most lines that a budget can hold: lines of code average well over four tokens."""
     return budget // 4
 
 

@@ -1,24 +1,24 @@
-"""Lines taken from a document, in amounts that are bounded by characters, since lines can be of any length."""
+"""Reading a document in bounded amounts: an excerpt for a prompt, or all of it in short steps.
+
+The bounds are in characters, since lines can be of any length.
+"""
 
 from collections.abc import Container, Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from foretype.workspace.document import Document, is_readable
 
-# How far edits above an excerpt may move it before it counts as changed.
-_DRIFT = 200
 # A longer line is data or minified code. It is not indexed, parsed or quoted.
 LONGEST_QUOTED_LINE = 1000
-# About a millisecond of work.
-PAGE_CHARACTERS = 8000
-# About a thousand tokens.
+# An excerpt has at most about a thousand tokens.
 EXCERPT_CHARACTERS = 4000
-# What a line costs besides its text, in characters.
-_PER_LINE = 8
+# How many lines edits above an excerpt may move it before it counts as changed.
+_DRIFT = 200
+# A page is about a millisecond of work, and each line costs some characters' worth besides its text.
+PAGE_CHARACTERS, _PER_LINE = 8000, 8
 _LINES_PER_READ = 100
-# Of an open document. A larger one is not indexed, and gives no definitions.
-_MOST_LINES = 20_000
-_MOST_CHARACTERS = 1_000_000
+# An open document with more than this is not indexed, and gives no definitions.
+_MOST_LINES, _MOST_CHARACTERS = 20_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,14 @@ class Excerpt:
     document: Document
     revision: int
     document_lines: int
-    # With their rows, the most telling first. Rows may be left out between them.
+    # Each line with its row, the most telling first. Rows may be left out between them.
     lines: tuple[tuple[int, str], ...]
     # For a function's signature, the rows of the whole function.
     body: range = range(0)
 
     @classmethod
     def of(cls, document: Document, rows: Iterable[int]) -> "Excerpt":
-        """Without blank lines, and empty if a line is not readable."""
+        """The rows that are not blank, or none if one is not readable."""
         taken = [(row, line) for row in dict.fromkeys(rows) for line in document.lines(row, row + 1) if line.strip()]
         lines = taken if is_readable(*(line for _, line in taken)) else []
         return cls(document, document.revision, len(document), tuple(lines))
@@ -62,8 +62,22 @@ class Excerpt:
         return all(line in around for _, line in sorted(self.lines))
 
 
+def excerpt_of(document: Document, rows: Iterable[int]) -> Excerpt:
+    """As many of the rows as are worth quoting. The most telling come first."""
+    taken, size = [], 0
+    for row, line in quotable(document, rows):
+        if (size := size + len(line)) > EXCERPT_CHARACTERS:
+            break
+        taken.append(row)
+    return Excerpt.of(document, taken)
+
+
+def quotable(document: Document, rows: Iterable[int]) -> Iterator[tuple[int, str]]:
+    return ((row, line) for row in rows for line in _short_lines(document, row, 1))
+
+
 def outward(rows: range, centre: int) -> list[int]:
-    """The nearest to `centre` first."""
+    """The rows in order of their distance from `centre`."""
     return sorted(rows, key=lambda row: abs(row - centre - 0.25))
 
 
@@ -83,10 +97,10 @@ def pages(lengths: Iterable[int]) -> Iterator[range]:
 
 
 def read_lines(document: Document) -> Generator[None, None, list[str]]:
-    """A few at each step, with a space for a line that is too long to quote. A binary file has none."""
+    """All lines, a few at each step, with a space for one that is too long to quote. A binary file has none."""
     lines: list[str] = []
     while len(lines) < len(document):
-        lines += (more := _from(document, len(lines), _LINES_PER_READ) or [" "])
+        lines += (more := _short_lines(document, len(lines), _LINES_PER_READ) or [" "])
         if not is_readable(*more):
             return []
         yield
@@ -94,27 +108,13 @@ def read_lines(document: Document) -> Generator[None, None, list[str]]:
 
 
 def redact_ahead(document: Document) -> Iterator[None]:
-    """In short steps, after which reading all the lines at once is quick."""
+    """Redact the document in short steps, after which reading all its lines at once is quick."""
     row = 0
     while row < len(document):
-        row += len(_from(document, row, _LINES_PER_READ) or document.lines(row, row + 1))
+        row += len(_short_lines(document, row, _LINES_PER_READ) or document.lines(row, row + 1))
         yield
 
 
-def quotable(document: Document, rows: Iterable[int]) -> Iterator[tuple[int, str]]:
-    return ((row, line) for row in rows for line in _from(document, row, 1))
-
-
-def excerpt_of(document: Document, rows: Iterable[int]) -> Excerpt:
-    """As many of the rows as are worth quoting. The most telling come first."""
-    taken, size = [], 0
-    for row, line in quotable(document, rows):
-        if (size := size + len(line)) > EXCERPT_CHARACTERS:
-            break
-        taken.append(row)
-    return Excerpt.of(document, taken)
-
-
-def _from(document: Document, row: int, count: int) -> list[str]:
-    """None if the first is too long to quote, which then is not even searched for secrets."""
+def _short_lines(document: Document, row: int, count: int) -> list[str]:
+    """The lines from a row on. Empty if the first is too long to quote, which is then not even searched for secrets."""
     return document.below(row - 1, count, LONGEST_QUOTED_LINE)

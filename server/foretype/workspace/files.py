@@ -10,19 +10,18 @@ from pathlib import Path
 
 from foretype.syntax.languages import identify
 from foretype.workspace.document import MAX_LINE_LENGTH, Document, is_readable
-from foretype.workspace.gitignore import Ignored
+from foretype.workspace.gitignore import IGNORED, Ignored
 from foretype.workspace.paths import Location, folder_name, folders_above, on_disk, stamp_of
 from foretype.workspace.privacy.exclusion import Exclusions
 
 MAX_FILE_BYTES = 1_000_000
 MAX_FILE_LINES = 100_000
 MAX_FOLDER_DEPTH = 100
-IGNORED = "git ignores it"
 UNREADABLE = f"it is binary or UTF-16, or has a line of over {MAX_LINE_LENGTH:,} characters"
 _GENERATED = "it is generated"
 _VENDORED = "it is other people's code"
 
-# Nobody looks for these among the sources, so no reason is given for them.
+# Nobody looks for these files among the sources, so no reason is given for them.
 _NO_SOURCE = re.compile(
     r"""(^|/)(\.git|\.hg|\.svn|\.jj|__pycache__)/$
     | \.(png|jpe?g|gif|webp|avif|bmp|tiff?|ico|mp[34]|wav|ogg|webm|mov|woff2?|[ot]tf|pdf)$
@@ -49,13 +48,13 @@ _AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
 
 @dataclass(frozen=True)
 class LeftOut:
-    # A folder's ends in `/`.
+    # A folder's path ends in `/`.
     path: str
     reason: str
 
 
 def source_files(root: Path, exclusions: Exclusions | None = None) -> list[str]:
-    """Relative paths, in order."""
+    """The relative paths of the source files, in order."""
     return sorted((path for path in walk(root, exclusions or Exclusions()) if isinstance(path, str)), key=by_folder)
 
 
@@ -105,7 +104,7 @@ def read_source(path: Path, location: Location | None = None, language_id: str =
 
 
 def read_unredacted(path: Path) -> str | LeftOut:
-    """Only for the index, which keeps no text, and for whatever plays an editor."""
+    """A file's raw text: only for the index, which keeps no text, and for whatever plays an editor."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES or (text := decode(path.read_bytes())).count("\n") > MAX_FILE_LINES:
             return LeftOut(str(path), f"it is over {MAX_FILE_BYTES // 10**6} MB or {MAX_FILE_LINES:,} lines")
@@ -117,7 +116,7 @@ def read_unredacted(path: Path) -> str | LeftOut:
 
 
 def decode(data: bytes) -> str:
-    """As UTF-8, or as a `coding:` line says, with `\\n` line endings. A byte that does not fit is read as Latin-1."""
+    """Read UTF-8, or what a `coding:` line names, and end lines with `\\n`. A byte that does not fit is Latin-1."""
     # `detect_encoding` gives up on a header that is not UTF-8.
     header = io.BytesIO(data[:_HEADER_LENGTH].decode("ascii", "ignore").encode())
     try:

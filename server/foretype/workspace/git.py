@@ -7,25 +7,28 @@ the file system monitor, and in a partial clone a fetch, so both are turned off.
 import os
 import shutil
 import subprocess
+import time
 from bisect import bisect_left
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 
-from foretype.workspace.paths import on_disk
+from foretype.workspace.paths import contents_of, on_disk, stamp_of
 
 _PATIENCE_SECONDS = 5
 _POLL_SECONDS = 0.0005
-# An editor that git started has these, and they would override the repository that we name.
+# How long a newly opened file waits for git's first answers. Keys wait with it.
+_FIRST_WAIT_SECONDS = 0.02
+# An editor that git started has these variables, and they would override the repository that we name.
 _INHERITED = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _THREADS = ThreadPoolExecutor(2, "git")
 
 
 class Repository:
-    """Without git, or if git refuses the repository, it has the default configuration and tracks nothing."""
+    """Without git, or if git refuses it, a repository has the default configuration and tracks nothing."""
 
     def __init__(self, top: str) -> None:
-        # As `Location.file` has it, ending in `/`.
+        # The root folder, as `Location.file` has it, ending in `/`.
         self.top = top
         self._folder = Path(on_disk(top))
         # A worktree has an index of its own, and shares the rest with the main one.
@@ -34,6 +37,7 @@ class Repository:
         self._users = Path(os.environ.get("XDG_CONFIG_HOME") or _expanded("~/.config"), "git")
         self._config = _Answer(self._folder, "config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$")
         self._tracked = _Answer(self._folder, "ls-files", "-z")
+        self._first_deadline = time.monotonic() + _FIRST_WAIT_SECONDS
 
     def refresh(self) -> None:
         """Ask git again in the background, if the answers may have changed."""
@@ -41,12 +45,17 @@ class Repository:
         self._tracked.refresh(self._own / "index")
 
     def is_fresh(self) -> bool:
-        """Waits a moment for git."""
-        return self._config.is_fresh() and self._tracked.is_fresh()
+        """Whether git has answered the latest questions, after a moment's wait."""
+        return not wait([*self._config.runs, *self._tracked.runs], _POLL_SECONDS).not_done
+
+    def has_answered(self) -> bool:
+        """Whether git has ever answered. Until it has, whatever is asked below would wait for it."""
+        patience = max(self._first_deadline - time.monotonic(), 0)
+        return not wait([self._config.runs[0], self._tracked.runs[0]], patience).not_done
 
     @property
     def ignore_files(self) -> list[Path]:
-        """Those outside the working tree, the weaker first."""
+        """The ignore files outside the working tree, the weaker first."""
         named = self._settings().get("core.excludesfile", str(self._users / "ignore"))
         return [self._folder / _expanded(named), self._common / "info/exclude"]
 
@@ -55,7 +64,7 @@ class Repository:
         return self._settings().get("core.ignorecase", "no").lower() in ("true", "yes", "on", "1", "")
 
     def tracks(self, path: str) -> bool:
-        """That file, or any file in that folder. A folder's path ends in `/`."""
+        """Whether git tracks that file, or any file in that folder. A folder's path ends in `/`."""
         names, wanted = self._tracked.output(), path.removeprefix(self.top).encode(errors="surrogateescape")
         wanted += b"" if path.endswith("/") else b"\0"
 
@@ -76,26 +85,15 @@ class _Answer:
     def __init__(self, folder: Path, *arguments: str) -> None:
         self._folder, self._arguments = folder, arguments
         self._stamps: object = None
-        self._runs: list[Future[bytes]] = []
+        self.runs: list[Future[bytes]] = []
 
     def refresh(self, *sources: Path) -> None:
-        if (stamps := list(map(content_stamp, sources))) != self._stamps and all(run.done() for run in self._runs):
+        if (stamps := list(map(stamp_of, sources))) != self._stamps and all(run.done() for run in self.runs):
             self._stamps = stamps
-            self._runs = [*self._runs[-1:], _THREADS.submit(_git, self._folder, self._arguments)]
-
-    def is_fresh(self) -> bool:
-        return not wait(self._runs, _POLL_SECONDS).not_done
+            self.runs = [*self.runs[-1:], _THREADS.submit(_git, self._folder, self._arguments)]
 
     def output(self) -> bytes:
-        return self._runs[-1 if self._runs[-1].done() else 0].result()
-
-
-def content_stamp(file: Path) -> tuple[int, int, int] | None:
-    """Changes with what the file holds, also through a link. None for a pipe or a device, which must not be read."""
-    with suppress(OSError, ValueError):
-        if file.is_file():
-            return (status := file.stat()).st_mtime_ns, status.st_ino, status.st_size
-    return None
+        return self.runs[-1 if self.runs[-1].done() else 0].result()
 
 
 def _git(folder: Path, arguments: tuple[str, ...]) -> bytes:
@@ -115,7 +113,7 @@ def _git(folder: Path, arguments: tuple[str, ...]) -> bytes:
 
 
 def _program(project: Path) -> str | None:
-    """Never one from the project. Given a bare name, Windows would look in the working directory first."""
+    """The path of git, never in the project. Given a bare name, Windows would try the working directory first."""
     folders = (Path(folder) for folder in os.get_exec_path())
     trusted = (folder for folder in folders if folder.is_absolute() and not folder.resolve().is_relative_to(project))
     name = "git.exe" if os.name == "nt" else "git"
@@ -124,10 +122,8 @@ def _program(project: Path) -> str | None:
 
 def _follow(file: Path, prefix: str) -> Path | None:
     """The folder that one of git's pointer files names."""
-    with suppress(OSError):
-        if content_stamp(file):
-            return file.parent / os.fsdecode(file.read_bytes()).strip().removeprefix(prefix)
-    return None
+    pointer = os.fsdecode(contents_of(file)).strip()
+    return file.parent / pointer.removeprefix(prefix) if pointer else None
 
 
 def _expanded(path: str) -> Path:

@@ -1,60 +1,26 @@
-"""What git ignores, as gitignore(5) defines it. Paths are written as `Location.file` is, and a folder's ends in `/`.
-
-The patterns are matched here, because an open file needs its answer at once, and git may not be installed.
-pathspec and ripgrep's matcher each differ from git: neither knows `[[:punct:]]`, for one.
-"""
+"""What git ignores. Paths are written as `Location.file` is, and a folder's ends in `/`."""
 
 import codecs
 import re
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
-from foretype.workspace.git import Repository, content_stamp
-from foretype.workspace.paths import folders_above, on_disk, stamp_of
+from foretype.workspace.git import Repository
+from foretype.workspace.paths import Stamp, contents_of, folders_above, on_disk, stamp_of
+from foretype.workspace.patterns import Pattern
 
+IGNORED = "git ignores it"
+UNANSWERED = "git has not yet said whether it ignores it"
 _FILES_KEPT = 4096
-_TOKEN = re.compile(
-    rb"""(?P<folders>(?<![^/])\*{2,}/) | (?P<rest>(?<![^/])\*{2,}$) | (?P<name>\*+) | (?P<one>\?)
-    | (?P<set>\[[!^]?+\]?+(?:\[:\w*:\]|\\.|[^]\\])*+\]) | (?P<broken>\[|\\$) | \\?(?P<literal>.)""",
+# git matches bytes, and this encoding has one character for each.
+_BYTES = "latin-1"
+_INSTALLED = re.compile(
+    r"""(^|/)((site|dist)-packages|lib/python3[.\d]*|node_modules|bower_components|\.yarn|vendor|gems|Pods|_?deps
+    |pkg/mod|\.cargo|\.rustup|\.pub-cache|Cellar)/""",
     re.VERBOSE,
 )
-_WILDCARDS = {"folders": rb"(?:.*/)?", "rest": rb".*", "name": rb"[^/]*", "one": rb"[^/]", "broken": rb"(?!)"}
-_IN_A_SET = re.compile(rb"\[:(\w*):\]|\\?(.)(?:-\\?(.))?")
-_CLASSES = {
-    b"alnum": rb"0-9A-Za-z",
-    b"alpha": rb"A-Za-z",
-    b"blank": rb" \t",
-    b"cntrl": rb"\x00-\x1f\x7f",
-    b"digit": rb"0-9",
-    b"graph": rb"!-~",
-    b"lower": rb"a-z",
-    b"print": rb" -~",
-    b"punct": rb"!-/:-@\[-`{-~",
-    b"space": rb" \t\n\r",
-    b"upper": rb"A-Z",
-    b"xdigit": rb"0-9A-Fa-f",
-}
-
-
-class _Rule:
-    def __init__(self, line: bytes, ignores_case: bool) -> None:
-        self.ignores, self._folders_only = not line.startswith(b"!"), line.endswith(b"/")
-        glob = line.removeprefix(b"!").removesuffix(b"/")
-        self._anchored, self._glob = b"/" in glob, glob.removeprefix(b"/")
-        self._flags = re.DOTALL | (re.IGNORECASE if ignores_case else 0)
-        # Every match has this text, so most rules are never compiled. Compiling hundreds would delay a key.
-        self.clue = max(re.split(rb"\*+/?|\?|[\[\\].*", self._glob.lower()), key=len)
-
-    def matches(self, path: bytes, is_folder: bool) -> bool:
-        subject = path if self._anchored else path.rpartition(b"/")[2]
-        return (is_folder or not self._folders_only) and bool(self._regex.fullmatch(subject))
-
-    @cached_property
-    def _regex(self) -> re.Pattern[bytes]:
-        return re.compile(_TOKEN.sub(_translated, self._glob), self._flags)
 
 
 @dataclass(frozen=True)
@@ -65,12 +31,12 @@ class Ignored:
     top: str
     repository: Repository | None = None
     # Each file's rules with the folder that they start from. Of both, the strongest come first.
-    rules: tuple[tuple[str, tuple[_Rule, ...]], ...] = ()
+    rules: tuple[tuple[str, tuple[Pattern, ...]], ...] = ()
     # No rule can bring back what is in an ignored folder.
     everything: bool = False
 
     def has(self, path: str) -> bool:
-        """Of an entry in the folder. git never ignores what it tracks."""
+        """Whether an entry of the folder is ignored. git never ignores what it tracks."""
         return self.matches(path) and not self.tracks(path)
 
     def tracks(self, path: str) -> bool:
@@ -78,7 +44,7 @@ class Ignored:
 
     def matches(self, path: str) -> bool:
         for folder, rules in self.rules:
-            relative = path.removeprefix(folder).removesuffix("/").encode(errors="surrogateescape")
+            relative = path.removeprefix(folder).removesuffix("/").encode(errors="surrogateescape").decode(_BYTES)
             lowered = relative.lower()
             for rule in rules:
                 if rule.clue in lowered and rule.matches(relative, path.endswith("/")):
@@ -86,7 +52,7 @@ class Ignored:
         return self.everything
 
     def with_rules(self, file: Path, folder: str) -> "Ignored":
-        if not (stamp := content_stamp(file)):
+        if not (stamp := stamp_of(file)):
             return self
         rules = _read(file, stamp, bool(self.repository and self.repository.ignores_case))
         return replace(self, rules=((folder, rules), *self.rules))
@@ -97,6 +63,22 @@ class Git:
 
     def __init__(self) -> None:
         self._repositories: dict[str, Repository] = {}
+
+    def private(self, files: Iterable[str], roots: Collection[str]) -> dict[str, str]:
+        """The files that git ignores or may ignore, each with a reason. Those of installed packages are public."""
+        above = {file: folders for file in files if (folders := folders_above(file))}
+        repositories = [self._repository(folder) for folder in set().union(*above.values())]
+        silent = {repository.top for repository in repositories if repository and not repository.has_answered()}
+        known: dict[str, Ignored | None] = {}
+        reasons = {}
+        for file, folders in above.items():
+            if not silent.isdisjoint(folders):
+                reasons[file] = UNANSWERED
+                continue
+            ignored = self.ignored_in(folders[-1], roots, known)
+            if ignored and not _INSTALLED.search(file.removeprefix(ignored.top)) and ignored.has(file):
+                reasons[file] = IGNORED
+        return reasons
 
     def catch_up(self, *folders: str) -> Iterator[None]:
         """Steps that wait for git, so that `enter` need not."""
@@ -128,6 +110,7 @@ class Git:
         return ignored.with_rules(Path(on_disk(f"{folder}.gitignore")), folder)
 
     def _repository(self, folder: str) -> Repository | None:
+        """git is run only where there is a `.git`, since macOS may answer by offering to install it."""
         if not stamp_of(f"{folder}.git"):
             return None
         if folder not in self._repositories:
@@ -137,25 +120,7 @@ class Git:
 
 
 @lru_cache(_FILES_KEPT)
-def _read(file: Path, _stamp: object, ignores_case: bool) -> tuple[_Rule, ...]:
-    with suppress(OSError):
-        lines = file.read_bytes().removeprefix(codecs.BOM_UTF8).splitlines()
-        trimmed = (re.sub(rb"(\\.)| +$", rb"\1", line) if line.endswith(b" ") else line for line in reversed(lines))
-        return tuple(_Rule(line, ignores_case) for line in trimmed if line and not line.startswith(b"#"))
-    return ()
-
-
-def _translated(token: re.Match[bytes]) -> bytes:
-    if token["set"]:
-        return _character_set(token["set"][1:-1])
-    return re.escape(token["literal"]) if token["literal"] else _WILDCARDS[str(token.lastgroup)]
-
-
-def _character_set(inside: bytes) -> bytes:
-    negated, members = inside.startswith((b"!", b"^")), b""
-    for name, first, last in _IN_A_SET.findall(inside[negated:]):
-        if not first and name not in _CLASSES:
-            return _WILDCARDS["broken"]
-        # Of a backward range, git matches the first end.
-        members += b"%b-%b" % (re.escape(first), re.escape(max(first, last))) if first else _CLASSES[name]
-    return b"(?!/)[%b%b]" % (b"^" * negated, members)
+def _read(file: Path, _: Stamp, ignores_case: bool) -> tuple[Pattern, ...]:
+    lines = contents_of(file).removeprefix(codecs.BOM_UTF8).splitlines()
+    trimmed = (re.sub(rb"(\\.)| +$", rb"\1", line) if line.endswith(b" ") else line for line in reversed(lines))
+    return tuple(Pattern(line.decode(_BYTES), ignores_case) for line in trimmed if line and not line.startswith(b"#"))

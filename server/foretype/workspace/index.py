@@ -1,4 +1,4 @@
-"""Which words stand on which lines of the project. It holds hashes, and no text.
+"""Which words stand on which lines of the project, kept in step with the tabs and the disk. It holds only hashes.
 
 A search gives only rows, which are then read from a redacted document. So closed files are hashed as they are:
 redacting them first would make indexing nearly three times as slow.
@@ -23,10 +23,10 @@ from foretype.workspace.project import MAX_LISTED, Project, distance
 from foretype.workspace.tabs import MAX_NEIGHBOURS, Workspace
 
 MAX_FILES = 50_000
-# Of eight bytes each.
+# Each word takes eight bytes, so the index stays under 240 MB.
 MAX_WORDS = 30_000_000
 _FILES_PER_MERGE = 2000
-# The first numbers are for buffers.
+# The first file numbers are kept for open documents.
 _BUFFERS = MAX_NEIGHBOURS + 1
 # Lines typed in a row are in the prompt anyway, so this many need not be indexed.
 _TYPED_LINES = 20
@@ -35,7 +35,9 @@ _DUTY = 0.05
 _SHORTEST_REST = 1.0
 
 
-class _Buffer:
+class _Tab:
+    """The postings of one open document."""
+
     def __init__(self, document: Document, row: int) -> None:
         self.document = document
         self.postings: Postings = np.zeros(0, np.int64)
@@ -43,7 +45,7 @@ class _Buffer:
         self._version, self._length = document.revision_around(row), len(document)
 
     def follow(self, row: int) -> bool:
-        """False if it must be read again. Typing on down a long file only moves the lines below."""
+        """False if the document must be read again. Typing on down a long file only moves the lines below."""
         if (version := self.document.revision_around(row)) == self._version:
             return True
         added = len(self.document) - self._length
@@ -63,10 +65,10 @@ class Index:
         self._free = list(reversed(range(_BUFFERS, _BUFFERS + MAX_FILES)))
         self._files = [""] * (1 << FILE_BITS)
         self._families = np.zeros(1 << FILE_BITS, np.int64)
-        self._buffers: dict[int, _Buffer] = {}
-        # Goes up whenever what is on the disk gives other results.
+        self._buffers: dict[int, _Tab] = {}
+        # The revision goes up whenever what is on the disk gives other results.
         self.revision = 0
-        # For the user, if the project is too large.
+        # What to tell the user, if the project is too large.
         self.notice = ""
 
     def __len__(self) -> int:
@@ -96,7 +98,7 @@ class Index:
             row = place.line if tab.location.uri == uri else -1
             if (number := self.buffer_number(tab.location.file)) is not None and self._buffers[number].follow(row):
                 continue
-            held = _Buffer(tab, row)
+            held = _Tab(tab, row)
             steps = [held.postings]
             for postings in post((yield from read_lines(tab)), 0):
                 steps.append(postings)
@@ -117,7 +119,7 @@ class Index:
                 stale.append(file)
             yield
         yield from self._forget(stale)
-        # Heaps by distance, since sorting a large folder is one long step.
+        # Files wait in a heap for each distance, since sorting a large folder is one long step.
         by_distance: dict[int, list[str]] = {}
         for file in list(self.project.listed):
             if file not in self._stamps:
@@ -196,7 +198,7 @@ class Indexer:
         self._told = False
 
     def follow(self, near: str, *, now: bool = False) -> None:
-        """The user is at work in this file."""
+        """Look the disk over, if that is due, starting near the file that the user is at work in."""
         if not self._task.running and (now or self._steps or time.monotonic() >= self._due):
             self._steps = self._steps or self.index.follow_disk(near)
             self._task.start(self._run(self._steps))

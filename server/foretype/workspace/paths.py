@@ -3,19 +3,21 @@
 import os
 import posixpath
 import re
+import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from foretype.workspace.privacy.secret_files import is_secret
 
-# Unlike `urlsplit`, it takes any text.
+# Unlike `urlsplit`, this pattern takes any text.
 _URI = re.compile(r"((?P<scheme>[^:/?#]+):)?(//(?P<host>[^/?#]*))?(?P<path>[^?#]*)")
 _DRIVE = re.compile(r"^/([A-Za-z]):")
 
-# Changes whenever a file is written or replaced.
-Stamp = tuple[int, int, int]
+# A file's stamp changes whenever the file is written or replaced.
+Stamp = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -23,18 +25,18 @@ class Location:
     uri: str
     # One name for the file, however it was reached: its real path, or the URI of a buffer that has none.
     file: str
-    # Relative to the project's folder; the name alone outside any; empty for a buffer with no name.
+    # The name in a prompt: relative to the project's folder, bare outside any, and empty for an unsaved buffer.
     path: str
     project: str
     # Each path that an exclusion may name it by: its own, its target's, and its notebook's.
     aliases: tuple[str, ...]
     secret: bool
-    # A link whose target is outside the project. It can be typed in, but is no other file's context.
+    # Whether it is a link that leads out of the project. Such a file can be typed in, but is no other file's context.
     foreign: bool
 
     @classmethod
     def named(cls, name: str) -> "Location":
-        """Of a text that a command was given, which has a name and no project."""
+        """The location of a text that a command was given, which has a name and no project."""
         return cls(name, name, name, "", (), secret=False, foreign=False)
 
 
@@ -56,20 +58,27 @@ def locate(uri: str, language_id: str, folder_uris: Iterable[str], notebook_uri:
 
 
 def aliases_of(uri: str) -> tuple[str, ...]:
-    """Its path, and where that leads if there are links on the way."""
+    """A URI's path, and where that leads if there are links on the way."""
     if not (path := _path(uri)).is_absolute():
         return (str(path),) if path.name else ()
     return tuple(dict.fromkeys(map(str, (path, _target(path)))))
 
 
 def folders_above(path: str) -> list[str]:
-    """The outermost first, each ending in `/`. A folder is not above itself."""
+    """The folders that hold a path, the outermost first, each ending in `/`. A folder is not above itself."""
     return [path[: slash.end()] for slash in re.finditer("/(?=.)", path)] if path.startswith("/") else []
 
 
 def folder_name(uri: str) -> str:
     """What `Location.file` begins with for the files in that folder."""
     return str(_target(_path(uri))).rstrip("/") + "/"
+
+
+def project_folder(file: Path) -> Path:
+    """A command's project: the file's repository, else the working directory, else the file's own folder."""
+    parents = Path(os.path.normpath(file.absolute())).parents
+    repositories = (folder for folder in parents if (folder / ".git").exists())
+    return next(repositories, Path.cwd() if Path.cwd() in parents else parents[0])
 
 
 def on_disk(file: str) -> str:
@@ -82,12 +91,25 @@ def in_utf8(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="surrogateescape")
 
 
-def stamp_of(file: str) -> Stamp | None:
+def stamp_of(file: str | Path) -> Stamp | None:
+    """None if nothing is there. A link has its target's stamp, or its own if it leads nowhere."""
+    path = on_disk(file) if isinstance(file, str) else file
     try:
-        status = os.lstat(on_disk(file))
-    except OSError:
+        status = os.lstat(path)
+    except (OSError, ValueError):
         return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    if stat.S_ISLNK(status.st_mode):
+        with suppress(OSError):
+            status = Path(path).stat()
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_ino, status.st_size
+
+
+def contents_of(file: Path) -> bytes:
+    """Empty if the file cannot be read, or is a pipe or a device, which might never end."""
+    with suppress(OSError):
+        if file.is_file():
+            return file.read_bytes()
+    return b""
 
 
 def _path(uri: str) -> PurePosixPath:
@@ -114,10 +136,3 @@ def _target(path: PurePosixPath) -> PurePosixPath:
 def _printable(name: str) -> str:
     """A line break in a name would end the comment or the header that holds it."""
     return "".join(character if character.isprintable() else " " for character in name)
-
-
-def project_folder(file: Path) -> Path:
-    """For commands, which have no editor to say: the file's repository, else the working directory, else its own."""
-    parents = Path(os.path.normpath(file.absolute())).parents
-    repositories = (folder for folder in parents if (folder / ".git").exists())
-    return next(repositories, Path.cwd() if Path.cwd() in parents else parents[0])

@@ -72,7 +72,7 @@ class Place:
 
 
 def place_in(document: Document, position: Position, encoding: Encoding, reach: int) -> Place | None:
-    """None where there is an `objection`."""
+    """The place at a position, or None where there is an `objection`."""
     if objection(document, position, encoding):
         return None
     column = encoding.characters(line := document.line(position.line), position.column)
@@ -102,7 +102,7 @@ def objection(document: Document, position: Position, encoding: Encoding) -> str
         return "is past the end of the text"
     if not is_readable(line := document.line(position.line)):
         return f"is binary, or over {MAX_LINE_LENGTH:,} characters long"
-    # A suggestion is fitted to the real text of its line, so that one cannot be redacted.
+    # A suggestion is fitted to the real text of its line, so the cursor's line cannot be redacted.
     if document.has_secret(position.line):
         return HOLDS_A_SECRET
     return "ends before the cursor" if position.column > encoding.units(line) else ""

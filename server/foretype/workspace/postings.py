@@ -14,7 +14,7 @@ ROW_BITS = FILE_BITS = 16
 _SPOT_BITS = FILE_BITS + ROW_BITS
 WORD = re.compile(r"[^\W\d]\w+")
 _WORD_OR_BREAK = re.compile(rf"{WORD.pattern}|\n")
-# Parsing every file would take too long. This finds the files worth parsing for a name.
+# Parsing every file would take too long. This pattern finds the files worth parsing for a name.
 _DECLARED = re.compile(
     r"""\n(?:
         [ \t]{0,8}(?:[a-z]+[ ]){0,4}(?:class|struct|enum|interface|trait|type|record|object|module|\#define)[ ]
@@ -26,7 +26,7 @@ _DECLARED = re.compile(
 )
 # A window may reach this far below its row, and must not spill into the next file's number.
 _MOST_ROWS = (1 << ROW_BITS) - 200
-# Small enough to sort between two keys.
+# The postings in one shard are few enough to sort between two keys.
 SHARD = 600_000
 
 
@@ -36,7 +36,7 @@ def declaration_of(name: str) -> str:
 
 
 def post(lines: Sequence[str], file: int) -> Iterator[Postings]:
-    """In steps of under a millisecond."""
+    """The postings of a file's lines, in steps of under a millisecond."""
     for page in pages(map(len, lines[:_MOST_ROWS])):
         short = [line if len(line) <= LONGEST_QUOTED_LINE else "" for line in lines[page.start : page.stop]]
         text = "\n".join(("", *short, ""))

@@ -13,7 +13,7 @@ from foretype.workspace.files import LeftOut, read_source, walk
 from foretype.workspace.paths import Location, Stamp, folder_name, locate, on_disk, stamp_of
 from foretype.workspace.tabs import Workspace
 
-# A folder with more is a whole disk, and the rest is not looked at.
+# A folder with more source files is a whole disk, and the rest is not looked at.
 MAX_LISTED = 200_000
 _FILES_KEPT = 64
 
@@ -21,7 +21,7 @@ _FILES_KEPT = 64
 class Project:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        # Only these are ever read, so what is ignored, excluded or linked stays out.
+        # Only listed files are ever read, so what is ignored, excluded or linked stays out.
         self.listed: set[str] = set()
         self._by_folder: dict[str, list[str]] = {}
         self._real_folders: list[str] = []
@@ -54,7 +54,7 @@ class Project:
         return file in self.listed or self.workspace.buffer_of(file) is not None
 
     def document(self, file: str) -> Document | None:
-        """As it is now, if it may be context."""
+        """A file as it is now, if it may be context."""
         if buffer := self.workspace.buffer_of(file):
             return buffer
         return found if file in self.listed and isinstance(found := self.read(file), Document) else None
@@ -87,6 +87,6 @@ class Project:
 
 
 def distance(file: str, other: str) -> int:
-    """How many folders lie between them."""
+    """How many folders lie between two files."""
     shared = file.count("/", 0, Prefix.similarity(file, other))
     return file.count("/") + other.count("/") - 2 * shared

@@ -9,8 +9,9 @@ from pathlib import Path
 from foretype.syntax.languages import identify
 from foretype.workspace.document import Change, Document, Encoding, Position
 from foretype.workspace.edit_log import Edit, EditLog
-from foretype.workspace.files import IGNORED
-from foretype.workspace.paths import Location, locate
+from foretype.workspace.files import decode
+from foretype.workspace.gitignore import UNANSWERED
+from foretype.workspace.paths import Location, aliases_of, folders_above, locate
 from foretype.workspace.place import Place, place_in
 from foretype.workspace.privacy.exclusion import SECRET, Exclusions
 
@@ -49,8 +50,8 @@ class Workspace:
         self._languages_off: set[str] = set()
         # Why each of the open documents whose text was dropped is excluded.
         self._dropped: dict[str, str] = {}
-        # The open documents that git ignores, by URI.
-        self._ignored: set[str] = set()
+        # The open documents that git ignores or may ignore, by URI, each with a reason.
+        self._ignored: dict[str, str] = {}
         self._review_due = 0.0
         self.change_folders(folder_uris, ())
 
@@ -82,7 +83,7 @@ class Workspace:
             return reason
         if tab.location.foreign:
             return "it is a link that leads out of the project"
-        return IGNORED if uri in self._ignored else ""
+        return self._ignored.get(uri, "")
 
     def why_no_context_from(self, file: str) -> str:
         """Why a `Location.file`, open or not, is no context. An open one has the language that the editor gave it."""
@@ -121,6 +122,7 @@ class Workspace:
             in_use = [self._tabs[uri]] if uri in self._tabs else []
         else:
             in_use = [*islice(reversed(self._tabs.values()), MAX_NEIGHBOURS + 1), *self.neighbours(self.latest or "")]
+            in_use += [self._tabs[each] for each, reason in self._ignored.items() if reason == UNANSWERED]
             self._review_due = time.monotonic() + _SECONDS_BETWEEN_REVIEWS
         self.exclusions.review_above(path for tab in in_use for path in tab.location.aliases)
         self._review_ignored(in_use)
@@ -141,9 +143,15 @@ class Workspace:
             self._uris[location.file] = uri
 
     def open_file(self, path: Path) -> str:
-        """Open a file from the disk as an editor would, and return its URI."""
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            self.open(uri := path.absolute().as_uri(), "", file.read(MAX_CHARACTERS + 1))
+        """Open a file from the disk for a command, which can wait for git, and return its URI."""
+        with path.open("rb") as file:
+            # No character takes more than four bytes.
+            data = file.read(4 * (MAX_CHARACTERS + 1))
+        uri = path.absolute().as_uri()
+        for _ in self.exclusions.git.catch_up(*(each for alias in aliases_of(uri) for each in folders_above(alias))):
+            pass
+        # Read as Latin-1, an image or UTF-16 would pass for text. Both have NULs, and neither is UTF-8.
+        self.open(uri, "", data.decode("utf-8-sig") if b"\0" in data else decode(data))
         return uri
 
     def change(self, uri: str, changes: Iterable[Change]) -> None:
@@ -159,7 +167,7 @@ class Workspace:
     def close(self, uri: str) -> None:
         self._dropped.pop(uri, None)
         self._language_ids.pop(uri, None)
-        self._ignored.discard(uri)
+        self._ignored.pop(uri, None)
         if (tab := self._tabs.pop(uri, None)) is None:
             return
         self._log.forget(tab)
@@ -203,9 +211,14 @@ class Workspace:
         return list(filter(None, map(self.document, reversed(cells[-_MOST_SEARCHED:]))))
 
     def _review_ignored(self, tabs: Collection[Document]) -> None:
-        ignored = self.exclusions.kept_from_git(path for tab in tabs for path in tab.location.aliases)
-        self._ignored -= {tab.location.uri for tab in tabs}
-        self._ignored |= {tab.location.uri for tab in tabs if not ignored.isdisjoint(tab.location.aliases)}
+        files = (file for tab in tabs for file in tab.location.aliases)
+        private = self.exclusions.git.private(files, self.exclusions.roots)
+        for tab in tabs:
+            self._ignored.pop(tab.location.uri, None)
+            if reason := next(filter(None, map(private.get, tab.location.aliases)), ""):
+                self._ignored[tab.location.uri] = reason
+        if UNANSWERED in private.values():
+            self._review_due = 0
 
     def _locate(self, uri: str, language_id: str) -> Location:
         notebook = next((notebook for notebook, cells in self.notebooks.items() if uri in cells), "")

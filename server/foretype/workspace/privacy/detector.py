@@ -53,7 +53,7 @@ _ASSIGNMENT = re.compile(
     )\s*+(?:[>|]-?\s++|\(\s*+|\\\s++|(?:String::from|\[\]byte|SecretStr)\()?""",
     re.VERBOSE,
 )
-# It may lack its closing quote, while it is being typed.
+# A literal may lack its closing quote while it is being typed.
 _LITERAL = re.compile(
     r"""(?:[bru@LN]|r\#)?(?P<quote>\\?+(?:"{3}|["'`]))(?P<value>(?:(?!(?P=quote))(?:\\.|[^\\])){4,200}+)
     (?:(?P=quote)(?!\w)|$)""",
@@ -137,7 +137,7 @@ _USUAL_PAIRS = {
 # The share of unusual pairs is about 0.7 in a random key, and under 0.2 in most names.
 _ODD_NEAR_A_NAME, _ODD_ALONE, _ODD_WITHOUT_DIGITS = 0.4, 0.5, 0.6
 
-# Few lines have any of these, and the others need no closer look.
+# Few lines have any of these hints, and the others need no closer look.
 _HINT = re.compile(
     r"key|token|secret|pass|pw|psk|cred|auth|bearer|salt|pepper|hmac|hook|dsn|cookie|identified|securestring|login"
     r"|connect|bind\(|begin\(|pdo\(|ftp\(|jwt|totp|client\(|redis-cli"
@@ -146,7 +146,7 @@ _HINT = re.compile(
 
 
 def find_secrets(line: str, above: str = "", *, is_code: bool = True) -> list[Span]:
-    """In order, and apart. `above` is the text that the line continues. In code, a bare word is never a value."""
+    """Spans in order, and apart. `above` is the text that the line continues. In code, no bare word is a value."""
     text = f"{above} {line}" if above else line
     has_hint = _HINT.search(text.lower())
     if not has_hint and not _LONG_RUN.search(line):
@@ -219,7 +219,7 @@ def _nearby_passwords(text: str, is_code: bool) -> Iterator[Span]:
 
 
 def _values_after(link: re.Match[str], is_code: bool) -> Iterator[tuple[re.Match[str], bool]]:
-    """Each with whether it is surely a value, even if it is only words."""
+    """The values after a name, each with whether it is surely a value, even if it is only words."""
     text, start = link.string, link.end()
     before = text[max(start - 200, 0) : start]
     if literal := _LITERAL.match(text, start):
@@ -291,7 +291,7 @@ def _cues(text: str) -> list[re.Match[str]]:
 
 
 def _is_mixed(run: str) -> bool:
-    """Whether it is as long as a key, and has letters of both cases. A name has few digits, and a hash one case."""
+    """Whether a run is as long as a key, with letters of both cases. A name has few digits, and a hash one case."""
     if len(run) < 20 or run.islower() or run.isupper() or not _UNBROKEN.search(run):
         return False
     return bool(re.search(r"\d", run)) or _is_random(run, _ODD_WITHOUT_DIGITS)

@@ -1,57 +1,66 @@
-"""Patterns, as in `.gitignore`, of the files that a user or a project excludes."""
+"""Which files are excluded, and why: by a secret name, by the user's `exclude`, or by a project's `.foretype.toml`.
+
+Paths are written as `Location.file` is, and a folder's ends in `/`.
+"""
 
 import os
 import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from foretype.settings import Settings, SettingsError
-from foretype.workspace.gitignore import Git, Ignored
+from foretype.workspace.gitignore import Git
 from foretype.workspace.paths import Stamp, aliases_of, folders_above, in_utf8, on_disk, stamp_of
+from foretype.workspace.patterns import Pattern
 from foretype.workspace.privacy.secret_files import is_secret
 
-NAME = ".foretype.toml"
-MAX_BYTES = 100_000
-_ALLOWED = ("enabled", "exclude")
 SECRET = "files with such names hold secrets"
+_PROJECT_FILE = ".foretype.toml"
+_MAX_BYTES = 100_000
+_ALLOWED = ("enabled", "exclude")
 _SETTING = "the `exclude` setting"
 _REASONS_KEPT = 1024
 _FROM_THE_ROOT = re.compile(r"(!?)((?:~?/|[A-Za-z]:/).*)")
-_INSTALLED = re.compile(
-    r"""(^|/)((site|dist)-packages|lib/python3[.\d]*|node_modules|bower_components|\.yarn|vendor|gems|Pods|_?deps
-    |pkg/mod|\.cargo|\.rustup|\.pub-cache|Cellar)/""",
-    re.VERBOSE,
-)
 
 
-class Patterns:
-    """Case and Unicode's ways of writing one letter make no difference, as on macOS."""
+class _Patterns:
+    """One `exclude` list. Case and Unicode's ways of writing one letter make no difference, as on macOS."""
 
-    def __init__(self, patterns: Iterable[str], source: str) -> None:
-        # It would delay the reply to `initialize`.
-        from pathspec import GitIgnoreSpec
-
+    def __init__(self, lines: Iterable[str], source: str) -> None:
         self._source = source
-        self._patterns = [pattern.strip() for pattern in patterns if pattern.strip()]
-        for pattern in self._patterns:
-            # git would take `src\keys` for `srckeys`, and match nothing with `./keys`.
-            if re.search(r"\\[^\W_]", pattern):
-                raise SettingsError(f"Bad pattern `{pattern}` in {source}. Write / between folders, on Windows too.")
-        try:
-            self._spec = GitIgnoreSpec.from_lines(_folded(re.sub(r"^(!?)\./", r"\1/", each)) for each in self._patterns)
-        except (ValueError, re.error) as error:
-            raise SettingsError(f"Bad pattern in {source}: {error}. Write it as in .gitignore.") from error
+        self._patterns = {_parsed(line, source): line for line in map(str.strip, lines) if line[:1] not in ("", "#")}
 
     def reason(self, path: str) -> str:
-        """Empty unless the path is excluded. A folder's ends in `/`."""
-        result = self._spec.check_file(_folded(path))
-        if not result.include or result.index is None:
-            return ""
-        return f"it matches `{self._patterns[result.index]}` in {self._source}"
+        """Why the path is excluded, if it is. Unlike in git, `!` can take a file back from an excluded folder."""
+        path = _folded(path).removeprefix("/")
+        folders = [path[: slash.start()] for slash in re.finditer("/", path)]
+        reason, is_excluded_by_name = "", False
+        for pattern, line in self._patterns.items():
+            if pattern.clue not in path:
+                continue
+            is_named = not path.endswith("/") and pattern.matches(path, is_folder=False)
+            is_inside = any(pattern.matches(folder, is_folder=True) for folder in folders)
+            # Taking back a folder does not take back the files that are excluded by their own names.
+            if is_named or (is_inside and (pattern.ignores or not is_excluded_by_name)):
+                reason = f"it matches `{line}` in {self._source}" if pattern.ignores else ""
+            if is_named:
+                is_excluded_by_name = pattern.ignores
+        return reason
+
+
+def _parsed(line: str, source: str) -> Pattern:
+    # git would take `src\keys` for `srckeys`.
+    if re.search(r"\\([^\W_]|$)", line):
+        raise SettingsError(f"Bad pattern `{line}` in {source}. Write / between folders, on Windows too.")
+    if line == "!":
+        raise SettingsError(f"Bad pattern `!` in {source}. Write after it what it takes back.")
+    # git would match nothing with `./keys`, and only the subfolders with `keys/**/`.
+    line = re.sub(r"(?<=[^!]/\*\*)/$", "", re.sub(r"^(!?)\./", r"\1/", line))
+    return Pattern(_folded(line), ignores_case=True)
 
 
 def _folded(text: str) -> str:
@@ -59,63 +68,22 @@ def _folded(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class ProjectSettings:
-    patterns: Patterns | None = None
-    # Why all of its folder is excluded, if it is.
-    off: str = ""
-
-    def reason(self, path: str) -> str:
-        return self.patterns.reason(path) if self.patterns else self.off
-
-
-def read(file: Path, tell: Callable[[str], None]) -> ProjectSettings:
-    """One that cannot be read may have been meant to exclude anything, so it excludes everything."""
-    try:
-        values = _values(file)
-        settings = Settings().overridden({name: values[name] for name in _ALLOWED if name in values}, str(file))
-        patterns = Patterns(settings.exclude, str(file))
-    except SettingsError as error:
-        tell(f"{error} Until that is mended, every file in its folder is excluded.")
-        return ProjectSettings(off=f"{file} cannot be used")
-    if others := [name for name in values if name not in _ALLOWED]:
-        tell(ignored(others, str(file)))
-    return ProjectSettings(patterns) if settings.enabled else ProjectSettings(off=f"{file} turns Foretype off")
-
-
-def ignored(names: Collection[str], source: str) -> str:
-    listed = ", ".join(map(repr, names))[:200]
-    return (
-        f"Ignored {listed} in {source}: a project can only set `exclude`, or `enabled = false`. "
-        "Other settings go in your own config.toml."
-    )
-
-
-def _values(file: Path) -> dict[str, object]:
-    try:
-        # It may be a link to a pipe or a device.
-        if not file.is_file() or file.stat().st_size > MAX_BYTES:
-            raise SettingsError(f"{file} is not a file of at most {MAX_BYTES:,} bytes.")
-        return tomllib.loads(file.read_text("utf-8-sig"))
-    except (OSError, ValueError, RecursionError) as error:
-        raise SettingsError(f"Could not read {file} as UTF-8 TOML: {error}.") from error
-
-
-@dataclass(frozen=True)
 class _Folder:
     is_repository: bool
+    # The stamp of its `.foretype.toml`, the patterns there, and why all of the folder is excluded, if it is.
     stamp: Stamp | None
-    settings: ProjectSettings | None
+    patterns: _Patterns | None = None
+    off: str = ""
 
 
 class Exclusions:
-    """Paths are written as `Location.file` is, and a folder's ends in `/`."""
-
     def __init__(self, tell: Callable[[str], None] = lambda _: None) -> None:
         self._tell = tell
         self.git = Git()
-        self._roots: set[str] = set()
-        self._relative: Patterns | None = None
-        self._absolute: Patterns | None = None
+        # The folders of the open projects.
+        self.roots: set[str] = set()
+        self._relative: _Patterns | None = None
+        self._absolute: _Patterns | None = None
         self._folders: dict[str, _Folder] = {}
         self.reason = lru_cache(_REASONS_KEPT)(self._reason)
 
@@ -128,17 +96,17 @@ class Exclusions:
         return exclusions
 
     def set_patterns(self, patterns: Sequence[str]) -> None:
-        """Raises `SettingsError` for a bad one, and then nothing changes."""
-        self._relative = Patterns(patterns, _SETTING) if patterns else None
-        self._absolute = Patterns(absolute, _SETTING) if (absolute := list(_absolute_forms(patterns))) else None
+        """Raises `SettingsError` for a bad pattern, and then nothing changes."""
+        self._relative = _Patterns(patterns, _SETTING) if patterns else None
+        self._absolute = _Patterns(absolute, _SETTING) if (absolute := list(_absolute_forms(patterns))) else None
         self.reason.cache_clear()
 
     def set_projects(self, folder_uris: Iterable[str]) -> None:
-        self._roots = {f"{alias.rstrip('/')}/" for uri in folder_uris for alias in aliases_of(uri)}
+        self.roots = {f"{alias.rstrip('/')}/" for uri in folder_uris for alias in aliases_of(uri)}
         self.reason.cache_clear()
 
     def of(self, aliases: Iterable[str]) -> str:
-        """Empty unless the file is excluded under one of its names."""
+        """Why a file is excluded under any of its names, if it is."""
         return next(filter(None, map(self.reason, aliases)), "")
 
     def of_path(self, path: Path) -> str:
@@ -146,23 +114,13 @@ class Exclusions:
         ending = "/" if os.path.isdir(path) else ""  # noqa: PTH112
         return self.of(alias + ending for alias in aliases_of(path.absolute().as_uri()))
 
-    def kept_from_git(self, paths: Iterable[str]) -> set[str]:
-        """Those of the files that git ignores, other than the files of installed packages, which are public."""
-        known: dict[str, Ignored | None] = {}
-        found = set()
-        for path in {path for path in paths if path.startswith("/")}:
-            ignored = self.git.ignored_in(path[: path.rfind("/") + 1], self._roots, known)
-            if ignored and not _INSTALLED.search(path.removeprefix(ignored.top)) and ignored.has(path):
-                found.add(path)
-        return found
-
     def review_above(self, paths: Iterable[str]) -> None:
         for folder in {folder for path in paths for folder in folders_above(path)}:
             self.review(folder)
 
     def review(self, folder: str) -> None:
         """Read the folder's settings, if they are new or have changed."""
-        if (known := self._folders.get(folder)) and known.stamp != stamp_of(folder + NAME):
+        if (known := self._folders.get(folder)) and known.stamp != stamp_of(folder + _PROJECT_FILE):
             del self._folders[folder]
             self.reason.cache_clear()
         self._folder(folder)
@@ -175,10 +133,9 @@ class Exclusions:
     def _reasons(self, path: str) -> Iterator[str]:
         above = {folder: self._folder(folder) for folder in folders_above(path)}
         for folder, known in above.items():
-            if known.settings:
-                yield known.settings.reason(path.removeprefix(folder))
+            yield known.patterns.reason(path.removeprefix(folder)) if known.patterns else known.off
         if self._relative:
-            projects = [folder for folder, known in above.items() if known.is_repository or folder in self._roots]
+            projects = [folder for folder, known in above.items() if known.is_repository or folder in self.roots]
             # Of a file in no project, any folder above it may be the one that the user had in mind.
             yield from (self._relative.reason(path.removeprefix(folder)) for folder in projects or above or [""])
         if self._absolute:
@@ -186,14 +143,49 @@ class Exclusions:
 
     def _folder(self, folder: str) -> _Folder:
         if folder not in self._folders:
-            stamp = stamp_of(file := folder + NAME)
-            settings = read(Path(on_disk(file)), self._tell) if stamp else None
-            self._folders[folder] = _Folder(bool(stamp_of(f"{folder}.git")), stamp, settings)
+            self._folders[folder] = _read_folder(folder, self._tell)
         return self._folders[folder]
 
 
 def _absolute_forms(patterns: Iterable[str]) -> Iterator[str]:
-    """Of those that may start at the disk's root or at home. Links on the way there are followed too."""
+    """The patterns that may start at the disk's root or at home, in full, and also with their links followed."""
     for match in filter(None, map(_FROM_THE_ROOT.fullmatch, map(str.strip, patterns))):
         uri = Path(match[2]).expanduser().absolute().as_uri()
         yield from (match[1] + alias for alias in aliases_of(uri))
+
+
+def _read_folder(folder: str, tell: Callable[[str], None]) -> _Folder:
+    """Settings that cannot be read may have been meant to exclude anything, so they exclude everything."""
+    file = Path(on_disk(folder + _PROJECT_FILE))
+    found = _Folder(bool(stamp_of(f"{folder}.git")), stamp_of(file))
+    if not found.stamp:
+        return found
+    try:
+        values = _values(file)
+        settings = Settings().overridden({name: values[name] for name in _ALLOWED if name in values}, str(file))
+        patterns = _Patterns(settings.exclude, str(file))
+    except SettingsError as error:
+        tell(f"{error} Until that is mended, every file in its folder is excluded.")
+        return replace(found, off=f"{file} cannot be used")
+    if others := [name for name in values if name not in _ALLOWED]:
+        tell(ignored(others, str(file)))
+    return replace(found, patterns=patterns) if settings.enabled else replace(found, off=f"{file} turns Foretype off")
+
+
+def _values(file: Path) -> dict[str, object]:
+    try:
+        # The file may be a link to a pipe or a device.
+        if not file.is_file() or file.stat().st_size > _MAX_BYTES:
+            raise SettingsError(f"{file} is not a file of at most {_MAX_BYTES:,} bytes.")
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except (OSError, ValueError, RecursionError) as error:
+        raise SettingsError(f"Could not read {file} as UTF-8 TOML: {error}.") from error
+
+
+def ignored(names: Collection[str], source: str) -> str:
+    """The notice for settings that a project may not set."""
+    listed = ", ".join(map(repr, names))[:200]
+    return (
+        f"Ignored {listed} in {source}: a project can only set `exclude`, or `enabled = false`. "
+        "Other settings go in your own config.toml."
+    )

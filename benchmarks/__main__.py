@@ -1,4 +1,4 @@
-"""`make bench`: prints the tables of performance.md, engine.md and remote.md in docs/. Run nothing else meanwhile."""
+"""`make bench`: prints the tables of docs/benchmarks.md. Run nothing else meanwhile."""
 
 import argparse
 import asyncio

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/quality.md. Nothing else should run meanwhile."""
+"""Prints tables of docs/benchmarks.md. Nothing else should run meanwhile."""
 
 import argparse
 import asyncio

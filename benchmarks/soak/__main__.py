@@ -1,4 +1,4 @@
-"""`python -m benchmarks.soak`: prints the table of docs/engine.md."""
+"""`python -m benchmarks.soak`: prints a table of docs/benchmarks.md."""
 
 import argparse
 import asyncio

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from foretype.syntax.languages import LANGUAGES
-from foretype.workspace.privacy.secret_files import PLACEHOLDER
+from foretype.workspace.document import PLACEHOLDER
 from tests.round_trip import Outcome, accepted_start, last_column, round_trip
 from tests.scripted import ScriptedEngine, Typist, check
 

@@ -11,7 +11,7 @@ from foretype.compression.method import allowances, shrink
 from foretype.compression.ranking import Judge
 from foretype.compression.request import CompressionError
 from foretype.syntax.languages import identify
-from foretype.workspace.privacy.secret_files import PLACEHOLDER
+from foretype.workspace.document import PLACEHOLDER
 from tests.polyglot import SAMPLES
 from tests.scripted import ScriptedEngine
 

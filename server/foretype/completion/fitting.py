@@ -76,8 +76,7 @@ def _attempts(text: str, place: Place) -> Iterator[str]:
 def _harms(text: str, place: Place) -> Iterator[int]:
     """Where the text closes what is closed below, opens what would take a closer from there, or is plainly broken."""
     balance, language = _balance(text, place), place.language
-    # Shell has lone closers, in `case`.
-    is_strict = language.grammar and language.name != "bash"
+    is_strict = language.grammar and not language.lone_closers
     for closer in balance.closed:
         if closer.text in place.after and (not closer.opener or closer.opener.offset > ABOVE):
             continue

@@ -14,9 +14,8 @@ from foretype.syntax.blocks import Block, block_around, block_under
 from foretype.syntax.brackets import balance
 from foretype.syntax.indentation import Indenter, depth, first_filled, indent, is_misplaced, leaves_block
 from foretype.syntax.languages import Language
-from foretype.workspace.document import Document
+from foretype.workspace.document import PLACEHOLDER, Document
 from foretype.workspace.place import Place
-from foretype.workspace.privacy.secret_files import PLACEHOLDER
 
 # Enough of the placeholder for a secret to know it by, even if the model misspells its end.
 _REDACTED = PLACEHOLDER[:12]

@@ -88,7 +88,7 @@ class Inputs:
         _check_size(self._size)
         if not is_readable(*(lines := document.lines(0, len(document)))):
             self.add(LeftOut(name, UNREADABLE))
-        elif _VOID.search(text := "\n".join(lines)):
+        elif _has_a_void(text := "\n".join(lines)):
             self.add(LeftOut(name, "it has 100,000 characters of white space in a row"))
         else:
             self.sources[document.location.uri] = Source(clean(name), document.language, text)
@@ -107,6 +107,12 @@ class Inputs:
                 self.add(LeftOut(path.as_posix(), reason))
             elif isinstance(source := read_source(path, language_id=self._language_id), LeftOut) or source.size:
                 self.add(source)
+
+
+def _has_a_void(text: str) -> bool:
+    """Searching megabytes would stall a key, and any void covers one of these pieces whole."""
+    pieces = (text[start : start + 50_000] for start in range(0, len(text), 50_000))
+    return any(map(str.isspace, pieces)) and bool(_VOID.search(text))
 
 
 def _check_size(size: int) -> None:

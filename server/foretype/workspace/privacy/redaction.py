@@ -16,8 +16,6 @@ PLACEHOLDER = "FORETYPE_REDACTED"
 MAX_LINE_LENGTH = 10_000
 # A line that is too long to search for secrets is shown as this, which is as unreadable as the line.
 _UNREADABLE = "\0"
-# Languages in which a value needs no quotes. So is any that we do not know.
-_UNQUOTED = {"bash", "bat", "dockerfile", "fish", "html", "ini", "makefile", "markdown", "powershell", "xml", "yaml"}
 
 # A line that starts with a value, whose name may be on one of the lines above.
 _CONTINUATION = re.compile(
@@ -47,7 +45,7 @@ class Redaction:
 
     def __init__(self, buffer: Buffer, language: Language) -> None:
         self._buffer, self._language = buffer, language
-        self._is_code = bool(language.endings) and language.name not in _UNQUOTED
+        self._is_code = bool(language.endings) and not language.unquoted
         self._shown = [""] * len(buffer.lines)
         # Whether each shown line is up to date.
         self._known = bytearray(len(buffer.lines))

@@ -4,8 +4,6 @@ import fnmatch
 import re
 from pathlib import PurePosixPath
 
-PLACEHOLDER = "FORETYPE_REDACTED"
-
 _NAMES = """
     .env .env.* .env-* .env_* *.env .envrc .dev.vars
     id_rsa* id_dsa* id_ecdsa* id_ed25519* *.pem *.key *.ppk *.p8 *.p12 *.pfx *.jks *.keystore *.kdbx *.gpg

@@ -169,7 +169,7 @@ a.json row {"private_key": "<BEGIN>\n§\n§\n<END>\n"}
 a.json base64 {"auths": {"registry.example.com": {"auth": "§"}}}
 a.ipynb key     "api_key = \"§\"\n",
 a.ipynb password     "conn = connect(password=\"§\")\n",
-a.ipynb hex     "%env SERVICE_TOKEN=§\n",
+a.ipynb hex {"source": [⏎    "%env SERVICE_TOKEN=§\n"⏎]}
 a.toml hex [service]⏎token = "§"
 a.ini plain [db]⏎password = §
 a.properties password spring.datasource.password=§
@@ -281,6 +281,48 @@ a.sql password ALTER ROLE app ENCRYPTED PASSWORD '§';
 a.csv password user,password⏎ana,§
 a.ipynb key     "os.environ[\"HF_KEY\"] = '§'"
 """
+_EVERYDAY = r"""
+a.py password conn = psycopg2.connect(host="db", user="shop", password="§", dbname="shop")
+a.py password smtp.login("billing@example.com", "§")
+a.py hex SENTRY_DSN = "https://§@o4501.ingest.sentry.io/4502"
+a.py plain response = requests.get(url, auth=HTTPBasicAuth("admin", "§"))
+a.py hex os.environ.setdefault("WEATHER_APPID", "§")
+a.js hex const client = require("twilio")(accountSid, "§");
+a.js phrase const token = jwt.sign({ id: user.id }, "§", { expiresIn: "1h" });
+a.js plain const transport = createTransport({ auth: { user: "shop", pass: "§" } });
+a.js hex const search = algoliasearch("SHOP", "§");
+a.ts phrase app.use(cookieParser("§"));
+a.ts password await page.getByLabel("Password").fill("§");
+a.ts uuid private readonly subscriptionKey: string = "§";
+a.go plain db, err := sql.Open("mysql", "shop:§@tcp(127.0.0.1:3306)/shop")
+a.go phrase var jwtKey = []byte("§")
+a.go password req.SetBasicAuth("deploy", "§")
+a.go plain auth := smtp.PlainAuth("", "shop@example.com", "§", "smtp.example.com")
+a.java password Connection c = DriverManager.getConnection("jdbc:mysql://db/shop", "root", "§");
+a.java plain keyStore.load(stream, "§".toCharArray());
+a.java password @Value("${mail.password:§}")
+a.rb password http_basic_authenticate_with name: "admin", password: "§"
+a.rb hex key = ENV.fetch("MAILGUN_KEY") { "§" }
+a.php password $link = mysqli_connect("localhost", "root", "§", "shop");
+a.php plain $pdo = new PDO("mysql:host=db;dbname=shop", "shop", "§");
+a.php symbols define( 'NONCE_SALT',       '§' );
+a.cs password client.Credentials = new NetworkCredential("shop@example.com", "§");
+a.cs phrase var key = new SymmetricSecurityKey(Encoding.UTF8.GetBytes("§"));
+a.tf password variable "db_password" {⏎  description = "For the admin"⏎  type        = string⏎  default     = "§"⏎}
+a.tf password   administrator_login_password = "§"
+a.yaml plain     command: redis-server --requirepass §
+a.yaml plain     environment:⏎      - MYSQL_ROOT_PASSWORD=§
+a.yaml plain       - NEO4J_AUTH=neo4j/§
+a.toml hex [influx]⏎token = '§'
+a.json password { "ConnectionStrings": { "Default": "Server=db;User Id=sa;Password=§;Encrypt=False" } }
+a.json uuid   { "key": "x-api-key", "value": "§", "type": "text" }
+a.sh plain mysqldump -u root -p§ shop > shop.sql
+a.sh password sshpass -p '§' ssh deploy@web1
+a.sh plain echo "§" | docker login -u shop --password-stdin
+Dockerfile plain RUN echo 'root:§' | chpasswd
+a.ipynb hex {"source": [⏎    "os.environ[\"WANDB_API_KEY\"] = \"§\"\n"⏎]}
+a.ipynb hex {"source": [⏎    "wandb.login(key=\"§\")\n"⏎]}
+"""
 
 
 @dataclass(frozen=True)
@@ -387,5 +429,5 @@ a.txt row ssh-ed25519 AAAAC3NzaC1lZDI1NTE5§ me@laptop
 a.diff key --- a/app.py⏎+++ b/app.py⏎@@ -1 +1 @@⏎-MAILER=smtp⏎+MAILER=sendmail
 """
 
-SHAPES = shapes(_FIRST) + shapes(_SECOND) + shapes(_THIRD)
+SHAPES = shapes(_FIRST) + shapes(_SECOND) + shapes(_THIRD) + shapes(_EVERYDAY)
 ORDINARY = shapes(_ORDINARY)

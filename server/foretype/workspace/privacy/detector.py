@@ -28,6 +28,10 @@ _LOGIN = re.compile(
     | \s(?:-u|--user)[ =]?["']?[\w.@-]{1,64}+:(?P<curl>[^\s"']{3,128}+)
     | (?:mysql\w{0,5}|mariadb)\b[^|;&]{0,80}?\s-p["']?(?P<mysql>[^\s"']{3,128}+)
     | (?:(?:sshpass|\ login)\b[^|;&]{0,80}?\s-p\ ?|redis-cli\b[^|;&]{0,80}?\s-a\ )["']?(?P<option>[^\s"']{3,128}+)
+    | (?:cookieParser|SecurityKey|SecretKeySpec|[Hh]mac\.[Nn]ew|createHmac|Fernet|[Ss]erializer)\(
+      (?:["']sha\d++["'],\ ?|[^"']{0,40})["'](?P<crypto>[^\s"']{8,128}+)["']
+    | "(?P<java>[^\s"]{6,128}+)"\.toCharArray\(\)\)
+    | _(?:AUTH|CREDENTIALS|LOGIN)(?:=|:\ )["']?\w{1,64}+[/:](?P<joined>[^\s"'/]{3,128}+)
     | (?i:jwt)\.(?:sign|verify|encode|decode)\([^"']{1,80}?,\s?["'](?P<signing>[^\s"']{3,128}+)["']
     | (?:[Aa]uth\w{0,20}+|[Cc]redentials?|login)\W{1,5}?["'][\w.@-]{1,64}+["'],\s?["'](?P<pair>[^\s"']{3,128}+)["']
     """,
@@ -36,8 +40,13 @@ _LOGIN = re.compile(
 
 # Values that are given a secret's name
 
-_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd?|psk)|secret|identified\ by|requirepass|securestring"
-_KINDS_OF_KEY = "api|app|access|account|auth|client|encryption|licen[cs]e|master|private|secret|signing"
+_PASSWORD = (
+    r"pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd?|psk)|secret|identified\ by|requirepass|securestring|_salt"
+)
+_KINDS_OF_KEY = (
+    "api|app|access|account|aes|auth|cipher|client|cookie|crypto|encryption|hmac|jwt|licen[cs]e|master|private|secret"
+    "|security|session|sign(?:ing)?|subscription"
+)
 _KEY = rf"(?:{_KINDS_OF_KEY})[_ .-]?key|token|bearer"
 _LONGEST_VALUE = 200
 _NAME = re.compile(rf"(?:(?P<password>{_PASSWORD})|{_KEY})(?:_?\d{{1,2}}|_(?:base|value|prod|dev|staging))?(?![\w-])")
@@ -47,10 +56,11 @@ _ASSIGNMENT = re.compile(
     (?:
       (?P<direct>(?:\s*+:[\w&'\[\]|?.\ ]{1,40}+|\ string\ ?)=(?=\s*+[\w#@]{0,2}["'`(])|\s*+(?:=>|[:?]?=(?!=)|:(?!:)-?))
     | (?P<element>>(?=[^<>]{4,200}+</))
-    | \s*+(?P<attribute>\{\s*+(?:type\s*+=\s*+\w++\s*+)?default\s*+=|value\s?[=:])
+    | \s*+(?P<attribute>\{\s*+(?:(?:type|sensitive|description)\s*+=\s*+(?:"[^"]*+"|\w++)\s*+)*+default\s*+=
+      |value\s?[=:])
     | \s*+(?P<operator>[!=]==?|[,({]|\)?\s*+(?:or\b|\|\||\?\?|\?:|\{))
     | (?:\ is)?\s(?!`)
-    )\s*+(?:[>|]-?\s++|\(\s*+|\\\s++|(?:String::from|\[\]byte|SecretStr)\()?""",
+    )\s*+(?:[>|]-?\s++|\(\s*+|\\\s++|(?:String::from|\[\]byte|SecretStr|Buffer\.from|[\w.]{0,20}GetBytes)\()?""",
     re.VERBOSE,
 )
 # A literal may lack its closing quote while it is being typed.
@@ -108,10 +118,12 @@ _CUE = re.compile(
         |ssh-\w+|ecdsa-\S+|alphabet|algorithm|hasher|cipher|model|base64,)
       (?=(?![a-z])[^,;]*+$)
     | [a-z]{0,12}?(?:keys?|tokens?|secrets?|passwords?|passwd)|pass|pwd|credentials?|creds|auth|authorization|bearer
-      |(?:client|api|wallet|totp)(?=\()|salt|pepper|hmac|sig|hooks(?=[./])|webhooks(?=/)|dsn|cookie
+      |(?:client|api|wallet|totp)(?=\()|appid|salt|pepper|hmac|sig|hooks(?=[./])|webhooks(?=/)|dsn|cookie
     )(?![a-z])""",
     re.VERBOSE,
 )
+# Clients of services take an account and then its key, under any name: `search = algolia("shop", "…")`.
+_CLIENT_ARGUMENT = re.compile(r"""= (?:new |await )?[\w.]++(?:\(["'][\w-]++["']\))?\([^(),]{1,40}+, ["']$""")
 _CUE_REACH = 80
 _RUN_LABEL = re.compile(r"(?:[a-z]{2,12}+\d{0,3}+[/_-]){1,3}+")
 _NAMED_AFTER = re.compile(r"""["'`]?[;,)]{0,3}\s*+(?:[!=]==?|#|//)(.{0,40})""")
@@ -139,8 +151,8 @@ _ODD_NEAR_A_NAME, _ODD_ALONE, _ODD_WITHOUT_DIGITS = 0.4, 0.5, 0.6
 
 # Few lines have any of these hints, and the others need no closer look.
 _HINT = re.compile(
-    r"key|token|secret|pass|pw|psk|cred|auth|bearer|salt|pepper|hmac|hook|dsn|cookie|identified|securestring|login"
-    r"|connect|bind\(|begin\(|pdo\(|ftp\(|jwt|totp|client\(|redis-cli"
+    r"key|token|secret|pass|pw|psk|cred|auth|bearer|salt|pepper|hook|dsn|cookie|identified|securestring|login"
+    r"|hmac|fernet|serializer\(|tochararray|appid|connect|bind\(|begin\(|pdo\(|ftp\(|jwt|totp|client\(|redis-cli"
     r"|://|@tcp|@unix| -u| --user|mysql|mariadb|gh[pousr]_|sk[_-]|akia|aiza|xox|hf_|eyj"
 )
 
@@ -279,6 +291,7 @@ def _random_values(text: str, is_code: bool) -> Iterator[Span]:
             is_id = _IN_A_URL.search(before) or (label.endswith("_") and len(run) < 32)
             is_small_letters = not is_hex and bool(re.fullmatch(r"(?=(?:\D*+\d){2})[a-z\d]{20,}+", run))
             is_secret = (_is_mixed(run) or is_small_letters) and not is_id and _is_random(run, _ODD_ALONE)
+            is_secret |= is_hex and len(run) in (32, 40) and bool(_CLIENT_ARGUMENT.search(before))
         else:
             is_value = bool(_UNBROKEN.search(run)) and (not is_code or _is_in_text(before))
             is_secret = not cues[-1]["public"] and (is_hex or is_value or _is_mixed(run))

@@ -24,7 +24,7 @@ _CONTINUATION = re.compile(
     | value:|<(?:value|string)>|[\w+/=-]{12,}+$)""",
     re.VERBOSE,
 )
-_LINES_CONTINUED = 3
+_LINES_CONTINUED = 4
 _CHARACTERS_CONTINUED = 100
 
 _KEY_MARK = "PRIVATE KEY"

@@ -1,6 +1,7 @@
 import asyncio
 import tempfile
 
+import platformdirs
 import pytest
 from hypothesis import settings
 
@@ -8,6 +9,8 @@ from benchmarks import standins
 from foretype.engine.ipc.process import engines
 from foretype.engine.opening import open_engine
 from foretype.settings import Settings
+
+MODELS = platformdirs.user_cache_path("foretype", appauthor=False) / "models"
 
 pytest.register_assert_rewrite("tests.scripted")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -32,6 +35,16 @@ def runtime_folder():
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_RUNTIME_DIR", folder)
         yield
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """The tests use the developer's models, but neither read their calibrations nor change them."""
+    (folder := tmp_path_factory.mktemp("cache") / "foretype").mkdir()
+    MODELS.mkdir(parents=True, exist_ok=True)
+    (folder / "models").symlink_to(MODELS)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder.parent))
+    return folder
 
 
 @pytest.fixture

@@ -104,8 +104,8 @@ async def round_trip(name, lines, row, column):
 
 
 def last_column(line):
-    """After it there are only closers to say, and so no suggestion to check."""
-    return len(re.sub(r"(</[\w.-]+>|\W)*+$", "", line)) - 1
+    """After it there are only closers to say, or the short tail of a word, and so no suggestion to check."""
+    return len(re.sub(r"((</[\w.-]+>|\W)*+|(?<=\w)\w{1,4}\s*)$", "", line, count=1)) - 1
 
 
 def auto_closed(line, column, name):

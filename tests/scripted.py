@@ -10,6 +10,7 @@ from foretype.completion.inline import Completer
 from foretype.completion.types import Miss
 from foretype.engine.decoding import Lexicon, decode_line, drive
 from foretype.engine.interface import Description, NegLogLikelihood, Priority, Speed
+from foretype.engine.ngrams import Guide
 from foretype.engine.vocabulary import FimTokens, Vocabulary
 from foretype.settings import Settings
 from foretype.workspace.document import Position
@@ -50,6 +51,7 @@ class ScriptedEngine:
     def __init__(self, says="", vocabulary=VOCABULARY, reading=1e6):
         self.description = Description("scripted", "CPU", 5120, Speed(reading, 100), vocabulary)
         self.prompts, self.prefilled, self.scored, self.anticipated = [], [], [], []
+        self.guide = Guide()
         self.script(says)
 
     def script(self, says):
@@ -59,8 +61,14 @@ class ScriptedEngine:
     def describe(self):
         return self.description
 
-    async def anticipate(self, prompt, confidence):
+    async def anticipate(self, prompt, confidence, lead=""):
         self.anticipated.append(prompt)
+
+    def set_text(self, name, text):
+        self.guide = self.guide.with_text(name, text)
+
+    def set_calibration(self, calibration):
+        self.guide = replace(self.guide, calibration=calibration)
 
     async def prefill(self, prompt):
         self.prefilled.append(prompt)
@@ -70,7 +78,7 @@ class ScriptedEngine:
         self.scored += passages
         return [tuple(_surprises(*passage)) for passage in passages]
 
-    async def generate(self, prompt, confidence, priority=Priority.KEY, max_prefill=None):
+    async def generate(self, prompt, confidence, priority=Priority.KEY, max_prefill=None, lead=""):
         if priority is Priority.KEY:
             self.prompts.append(prompt)
         text = "".join(part for part in prompt if isinstance(part, str))

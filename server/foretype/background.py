@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 
 from foretype.engine.interface import EngineError
@@ -17,6 +17,7 @@ class BackgroundTask:
 
     def __init__(self) -> None:
         self._task: asyncio.Task[None] | None = None
+        self._timer: asyncio.TimerHandle | None = None
 
     @property
     def running(self) -> bool:
@@ -33,6 +34,10 @@ class BackgroundTask:
         # A task that is stopped before its first step never starts the work.
         self._task.add_done_callback(lambda _: work.close())
 
+    def start_later(self, seconds: float, work: Callable[[], Coroutine[object, None, None]]) -> None:
+        """Unless other work is started first."""
+        self._timer = asyncio.get_running_loop().call_later(seconds, lambda: self.start(work()))
+
     async def finished(self, patience: float) -> None:
         """The work goes on if it takes longer."""
         if self._task:
@@ -41,7 +46,9 @@ class BackgroundTask:
     def stop(self) -> None:
         if self._task:
             self._task.cancel()
-            self._task = None
+        if self._timer:
+            self._timer.cancel()
+        self._task = self._timer = None
 
 
 class TimeSlicer:

@@ -85,6 +85,9 @@ class Settings(msgspec.Struct, frozen=True):
         Literal["auto", "on", "off"],
         Meta(description="Whether the model ranks its own context in idle time: `auto` where it reads fast enough."),
     ] = "auto"
+    ngrams: Annotated[
+        bool, Meta(description="Whether what your own code does after the same words counts in the model's odds.")
+    ] = True
     snippet_lines: Annotated[
         int, Meta(ge=0, le=60, description="The longest snippet from a similar tab: 0 for no excerpts at all.")
     ] = 20

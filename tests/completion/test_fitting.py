@@ -98,4 +98,4 @@ def test_a_closer_and_a_line_break_in_one_token():
 
 @pytest.mark.parametrize("buffer", ["return▮", "return ▮", "return to▮"])
 def test_has_one_space_before_the_word(buffer):
-    check(buffer, model_says="tal\n" if "to" in buffer[6:] else " total\n", after="return total")
+    check(buffer, model_says="tal\n" if "to" in buffer[6:] else " total\n", after="return total", explicit=True)

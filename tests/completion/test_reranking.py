@@ -58,6 +58,6 @@ async def test_a_key_does_not_wait_for_it():
     await typist.ask()
     await asyncio.wait_for(scoring.wait(), 30)
     typist.type("l")
-    engine.script("ength\n")
-    assert (await typist.ask()).text == "ength"
+    engine.script("ength(box)\n")
+    assert (await typist.ask()).text == "ength(box)"
     typist.completer.close()

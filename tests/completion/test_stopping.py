@@ -51,13 +51,13 @@ def test_never_shows_a_control_character():
 @pytest.mark.parametrize(
     ("says", "after"),
     [
-        ("width + ¿height\n", "a = width"),
-        ("width + hei¿ght\n", "a = width"),
+        ("width + ¿height\n", "a = width + "),
+        ("width + hei¿ght\n", "a = width + "),
         ("width¿ + height\n", "a = width"),
         ("measure(box, ¿unit)\n", "a = measure"),
-        ('name + "¿text"\n', "a = name"),
-        ("size(box) * ¿2\n", "a = size(box)"),
-        ("ab + ¿c\n", None),
+        ('name + "¿text"\n', "a = name + "),
+        ("size(box) * ¿2\n", "a = size(box) * "),
+        ("ab¿ + c\n", None),
         ("¿width\n", None),
     ],
 )
@@ -83,7 +83,7 @@ def test_an_else_after_a_one_line_if_stays_level():
 
 
 def test_the_users_indentation_wins_for_an_ordinary_statement():
-    check("if a:\n    b()\n    ▮", model_says="⇤done()\n", after="if a:\n    b()\n    done()", confidence=0.3)
+    check("if a:\n    b()\n    ▮", model_says="⇤done()\n", after="if a:\n    b()\n    done()", confidence=0.1)
 
 
 def test_a_model_in_doubt_is_given_the_only_name_that_fits():

@@ -16,7 +16,8 @@ def text_of(prompt):
 
 
 async def idle():
-    await asyncio.sleep(0.05)
+    while asyncio.all_tasks() != {asyncio.current_task()}:
+        await asyncio.sleep(0.005)
 
 
 async def test_keys_that_follow_the_suggestion_do_not_ask_the_model():
@@ -33,8 +34,8 @@ async def test_a_key_that_departs_from_it_does():
     typist = Typist("a = ▮", ScriptedEngine("size(box)\n"))
     await typist.ask()
     typist.type("l")
-    typist.engine.script("ength\n")
-    assert await typist.accepted() == "a = length"
+    typist.engine.script("ength(box)\n")
+    assert await typist.accepted() == "a = length(box)"
 
 
 async def test_a_rename_above_the_cursor_is_not_answered_from_the_cache():
@@ -138,7 +139,7 @@ async def test_coming_back_to_a_place_finds_its_full_prompt():
 
 async def test_a_key_does_not_wait_for_a_prompt_that_the_engine_has_forgotten():
     class Forgetful(ScriptedEngine):
-        async def generate(self, prompt, confidence, priority, max_prefill):
+        async def generate(self, prompt, confidence, priority, max_prefill, lead):
             if max_prefill and len(text_of(prompt)) > max_prefill:
                 return Line("", StopReason.UNCACHED)
             return await super().generate(prompt, confidence, priority)

@@ -67,6 +67,13 @@ def test_asks_again_when_the_server_has_more_lines(neovim):
     neovim.type("", "one\ny = two")
 
 
+def test_a_block_that_comes_in_a_pause_is_shown_where_there_was_nothing(neovim):
+    neovim.start("x = \n")
+    neovim.type("A", "")
+    neovim.script(automatic=["one\ny = two"], refresh=Path("example.py").absolute().as_uri())
+    neovim.type("", "one\ny = two")
+
+
 def test_a_dismissed_suggestion_stays_away_and_tab_is_a_tab_again(neovim):
     neovim.start("x = \n")
     neovim.script(automatic=["one"])

@@ -22,7 +22,7 @@ def test_reports_a_sound_install_with_its_measured_speed(tiny):
     assert status == 0
     subjects = ["install", "settings", "model", "device", "speed"]
     assert [finding.partition(":")[0] for finding in findings[:5]] == [f"ok {subject}" for subject in subjects]
-    assert findings[2].endswith(tiny)
+    assert findings[2].endswith(Path(tiny).name)
     assert "tokens a second" in findings[4]
 
 

@@ -17,7 +17,7 @@ export const SETTINGS = ".local/share/code-server/Machine/settings.json";
 export const CONFIG = ".config/foretype/config.toml";
 const MODELS = execFileSync(
   join(ROOT, ".venv/bin/python"),
-  ["-c", "import platformdirs; print(platformdirs.user_cache_path('foretype'), end='')"],
+  ["-c", "import platformdirs; print(platformdirs.user_cache_path('foretype') / 'models', end='')"],
   { encoding: "utf8" },
 );
 const QUIET = {
@@ -38,7 +38,7 @@ export class Machine {
   constructor(editorSettings: object = {}) {
     mkdirSync(this.project);
     this.configure({});
-    this.link(MODELS, ".cache/foretype");
+    this.link(MODELS, ".cache/foretype/models");
     // The tests are of the editor, so the model's doubts should not cut a suggestion short.
     this.write(CONFIG, 'model = "tiny"\nthreads = 1\nconfidence = 0.05\n');
     this.write(".local/share/code-server/User/settings.json", JSON.stringify({ ...QUIET, ...editorSettings }));

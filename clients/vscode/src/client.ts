@@ -6,9 +6,9 @@ import { CloseAction, ErrorAction, LanguageClient, ShowMessageNotification } fro
 import { SELECTOR, wantsSuggestions } from "./documents";
 import { describe, relay } from "./messages";
 import { preferences } from "./preferences";
-import { PREFERENCES, WANTS_STATUS } from "./protocol";
+import { PREFERENCES, REFRESH, WANTS_STATUS } from "./protocol";
 import { forServer } from "./settings";
-import { suggest } from "./suggestions";
+import { refresh, suggest } from "./suggestions";
 
 export class Client extends LanguageClient {
   constructor(command: string, log: LogOutputChannel) {
@@ -36,6 +36,7 @@ export class Client extends LanguageClient {
       },
     });
     this.registerFeature(WANTS_STATUS);
+    this.onNotification(REFRESH, ({ textDocument }) => void refresh(textDocument.uri));
     this.onNotification(ShowMessageNotification.type, relay);
   }
 

@@ -20,6 +20,8 @@ export interface Status {
   reason?: string;
 }
 
+export const REFRESH = new NotificationType<{ textDocument: { uri: string } }>("foretype/refresh");
+
 export interface Preferences {
   automatic: boolean;
   languagesOff: string[];

@@ -5,6 +5,7 @@ import {
   commands,
   Disposable,
   type InlineCompletionContext,
+  InlineCompletionTriggerKind,
   type Position,
   Range,
   SnippetString,
@@ -42,6 +43,10 @@ interface Progress {
 /** Newest first. VS Code may go on showing one from an earlier reply. */
 let offers: Offer[] = [];
 const MOST_OFFERS = 16;
+/** The last request. */
+let asked: { version: number; position: Position } | undefined;
+/** Whether the explicit request that VS Code makes is our own, and so is automatic to the server. */
+let isRefreshing = false;
 let mending: Thenable<unknown> = Promise.resolve();
 
 export async function suggest(
@@ -52,11 +57,13 @@ export async function suggest(
   token: CancellationToken,
 ) {
   const options = window.visibleTextEditors.find((editor) => editor.document === document)?.options;
+  const triggerKind = isRefreshing ? InlineCompletionTriggerKind.Automatic : context.triggerKind;
   const params = {
-    ...client.code2ProtocolConverter.asInlineCompletionParams(document, position, context),
+    ...client.code2ProtocolConverter.asInlineCompletionParams(document, position, { ...context, triggerKind }),
     formattingOptions: options && { tabSize: Number(options.indentSize), insertSpaces: options.insertSpaces === true },
   };
   const { version } = document;
+  asked = { version, position };
   const list = await client
     .sendRequest(INLINE_COMPLETION, params, token)
     .catch((error) => client.handleFailedRequest(INLINE_COMPLETION, token, error, { items: [] }));
@@ -64,6 +71,18 @@ export async function suggest(
   const earlier = offers.filter((offer) => progressIn(offer, document, position));
   offers = [...list.items.map((item) => offerOf(item, document)), ...earlier].slice(0, MOST_OFFERS);
   return client.protocol2CodeConverter.asInlineCompletionResult(list, token);
+}
+
+/** The server has more lines for the suggestion on screen, or a block where it had nothing. */
+export async function refresh(uri: string): Promise<void> {
+  const editor = window.activeTextEditor;
+  if (!editor || editor.document.uri.toString() !== uri || !editor.selection.isEmpty) return;
+  if (asked?.version !== editor.document.version || !asked.position.isEqual(editor.selection.active)) return;
+  // VS Code would keep the suggestion that is on screen, and answer an automatic trigger from its last reply.
+  await commands.executeCommand("editor.action.inlineSuggest.hide");
+  isRefreshing = true;
+  await commands.executeCommand("editor.action.inlineSuggest.trigger");
+  isRefreshing = false;
 }
 
 /**

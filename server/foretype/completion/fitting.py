@@ -17,8 +17,8 @@ _CLOSERS = re.compile(rf"(?:{_CLOSER.pattern})*+\s*")
 _SEPARATORS = ";,:"
 # Text that can open or close nothing, and so needs no lexer.
 _PLAIN = re.compile(r"[\w .=+]*")
-# Reading and accepting a suggestion costs about three keys.
-_SHORTEST_TRIMMED = 4
+# A word or a closer, and then an operator or a separator if it is whole.
+_STOPPING_POINT = re.compile(rf"""({LETTER}++|[\w)\]}}"'`])(?=(\.|[,:] | [-+*/=<>!&|:]++ )?)""")
 _MOST_CLOSERS = 40
 _LINES_BELOW = 60
 
@@ -41,14 +41,16 @@ def fit(candidate: Candidate, place: Place) -> Suggestion | None:
     return None
 
 
-def trim(text: str, place: Place, doubted: str = "") -> str:
-    """End `text` at a word's end, with no bracket or quote of its own left open. `doubted` was to come next."""
-    if re.match(LETTER, doubted):
-        text = re.sub(rf"{LETTER}+$", "", text)
-    if not _PLAIN.fullmatch(text) and (opened := _balance(text, place, place.after).opened):
-        text = text[: opened[0].offset]
-    text = re.sub(r"""[^\w)\]}"'`]+$""", "", text)
-    return text if len(text.strip()) >= _SHORTEST_TRIMMED else ""
+def stopping_points(text: str, place: Place, doubted: str = "") -> list[int]:
+    """The lengths at which `text` can end: where it reads well, with nothing of its own left open."""
+    words = _STOPPING_POINT.finditer(text + doubted[:1])
+    ends = sorted({end for word in words for end in (word.end(1), word.end(2)) if 0 < end <= len(text)})
+    if not ends or _PLAIN.fullmatch(text):
+        return ends
+    balance = _balance(text, place, place.after)
+    last = min((opener.offset for opener in balance.opened), default=len(text))
+    spans = [(closer.opener.offset, closer.stop) for closer in balance.closers if closer.opener]
+    return [end for end in ends if end <= last and not any(0 <= start < end < stop for start, stop in spans)]
 
 
 def is_closed_below(text: str, place: Place) -> bool:
@@ -68,9 +70,9 @@ def _attempts(text: str, place: Place) -> Iterator[str]:
     yield text
     balance = _balance(text, place, place.after)
     if balance.opened:
-        yield (text := trim(text, place))
-    stops = [closer.offset for closer in balance.closed] + [balance.comment] * (balance.comment is not None)
-    yield text[: max(min(filter(None, stops), default=len(text)), 0)].rstrip() if 0 not in stops else ""
+        yield (text := text[: max(stopping_points(text, place), default=0)].rstrip())
+    ends = [closer.offset for closer in balance.closed] + [balance.comment] * (balance.comment is not None)
+    yield text[: max(min(filter(None, ends), default=len(text)), 0)].rstrip() if 0 not in ends else ""
 
 
 def _harms(text: str, place: Place) -> Iterator[int]:

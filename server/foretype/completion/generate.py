@@ -5,12 +5,12 @@ import re
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 
-from foretype.completion.fitting import is_closed_below, is_closers, trim
-from foretype.completion.policy import copies_next_line, is_third_in_a_row
+from foretype.completion.fitting import is_closed_below, is_closers, stopping_points
+from foretype.completion.policy import best_length, copies_next_line, is_third_in_a_row
 from foretype.completion.prompt_cache import Anchor
 from foretype.completion.types import Candidate, Miss
 from foretype.engine.interface import Engine, Line, Priority, StopReason
-from foretype.syntax.blocks import Block, block_around, block_under
+from foretype.syntax.blocks import Block, block_around, block_under, is_well_formed
 from foretype.syntax.brackets import balance
 from foretype.syntax.indentation import Indenter, depth, first_filled, indent, is_misplaced, leaves_block
 from foretype.syntax.languages import Language
@@ -70,6 +70,16 @@ class Generator:
             return await self._beginning_with(name)
         return candidate
 
+    async def attempt(self, start: str) -> Candidate | None:
+        """The model's best for an empty body or under a comment, however unsure, as far as it is well formed."""
+        if isinstance(candidate := await self._beginning_with(start), Miss) or candidate.dedents:
+            return None
+        lines = (self.place.before + (candidate := await self.lengthened(candidate, 0)).text).split("\n")
+        while lines and not is_well_formed(self.place.language, self.place.above, lines):
+            lines.pop()
+        text = "\n".join(lines).removeprefix(self.place.before).rstrip()
+        return replace(candidate, text=text, goes_on=False, is_attempt=True) if text else None
+
     async def alternatives(self, further_confidence: float) -> AsyncIterator[Candidate | Miss]:
         """The likeliest, and then those that part from it where the model was least sure."""
         likeliest = await self._beginning_with("")
@@ -110,8 +120,23 @@ class Generator:
         typed = self.anchor.typed(self.place)
         if (first := await self._ask(typed + start, max_prefill)).stop_reason is StopReason.UNCACHED:
             raise NotPrefilled
-        candidate = await self._shaped(replace(first, text=start + first.text, agreement=1) if start else first, typed)
+        if start:
+            starts = ((len(start), 1.0), *((len(start) + length, chance) for length, chance in first.starts))
+            first = replace(first, text=start + first.text, agreement=1, starts=starts)
+        candidate = await self._shaped(self._cut(first), typed)
         return candidate if isinstance(candidate, Miss) else replace(candidate, forks=first.forks)
+
+    def _cut(self, line: Line) -> Line:
+        """The part of the line that is worth its risk."""
+        is_whole = line.stop_reason in (StopReason.BREAK, StopReason.END)
+        if line.stop_reason is StopReason.ENDLESS or (is_whole and not (self.confidence and line.text.strip())):
+            return line
+        lengths = [*stopping_points(line.text, self.place, line.doubted), *[len(line.text)] * is_whole]
+        if (length := best_length(line, lengths, self.place, self.confidence)) == len(line.text) and is_whole:
+            return line
+        return replace(
+            line, text=line.text[:length], stop_reason=StopReason.UNSURE, probability=line.probability_of(length)
+        )
 
     async def _shaped(self, first: Line, typed: str) -> Candidate | Miss:
         place, indenter = self.place, self._indenter(typed=self.place.before)
@@ -123,7 +148,6 @@ class Generator:
         if misplaced or first.stop_reason is StopReason.ENDLESS:
             return Miss.MISPLACED if misplaced else Miss.ENDLESS
         if first.stop_reason is StopReason.UNSURE:
-            text = trim(text, place, first.doubted)
             is_copy = copies_next_line(place.before + text, place.below)
             return Miss.COPY if is_copy else Candidate(text, first.probability, is_cut=True)
         if not is_closers(place.after):
@@ -153,7 +177,9 @@ class Generator:
         return None
 
     async def _ask(self, typed: str, max_prefill: int | None = None) -> Line:
-        line = await self.engine.generate(self.anchor.prompt(typed), self.confidence, self.priority, max_prefill)
+        line = await self.engine.generate(
+            self.anchor.prompt(typed), self.confidence, self.priority, max_prefill, self.anchor.lead
+        )
         # The model copies the placeholder for a secret from its prompt, and that is no value.
         if (at := (typed + line.text).find(_REDACTED, max(len(typed) - len(_REDACTED) + 1, 0))) >= 0:
             return replace(line, text=line.text[: max(at - len(typed), 0)], stop_reason=StopReason.UNSURE, doubted="")
@@ -162,6 +188,14 @@ class Generator:
     def _indenter(self, *written: str, typed: str = "") -> Indenter:
         place = self.place
         return Indenter(place.language, (*place.above, *written), typed, place.below, place.indentation)
+
+
+def invites_a_block(place: Place) -> bool:
+    """Whether the cursor is alone on its line, in an empty body or under a comment."""
+    if (place.before + place.after).strip() or not place.above or place.nesting.is_in_text:
+        return False
+    is_under_a_comment = place.language.is_comment(place.above[-1]) and not place.above[-1].startswith("#!")
+    return is_under_a_comment or bool(block_around(place.language, place.above, place.before, place.below))
 
 
 def _extended(candidate: Candidate, lines: Sequence[Line]) -> Candidate:

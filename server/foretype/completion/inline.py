@@ -11,6 +11,7 @@ from foretype.completion.prompt_cache import Anchor, PromptCache
 from foretype.completion.types import Candidate, Miss, Suggestion
 from foretype.completion.typing_cache import TypingCache
 from foretype.context.builder import ContextBuilder
+from foretype.context.corpus import Corpus
 from foretype.engine.interface import Engine, Priority
 from foretype.prompt.budgets import Budgets
 from foretype.prompt.formats import Format
@@ -31,12 +32,16 @@ class Completer:
         self.engine, self.settings, self._workspace = engine, settings, indexer.workspace
         self._budgets = budgets = Budgets.of(model, settings)
         self._builder = ContextBuilder(indexer, settings, Format(model.vocabulary, settings.format))
+        self._corpus = Corpus(engine, self._builder)
         self._prompt_cache = PromptCache(self._builder, budgets)
         self._typing_cache = TypingCache(self._builder)
-        self.prefetcher = Prefetcher(engine, self._prompt_cache, self._typing_cache, self.suggest, on_longer)
+        self.prefetcher = Prefetcher(
+            engine, self._prompt_cache, self._typing_cache, self._corpus, self.suggest, on_longer
+        )
 
     def close(self) -> None:
         self.prefetcher.stop()
+        self._corpus.clear()
 
     def place(self, uri: str, position: Position) -> Place | None:
         return self._workspace.place(uri, position, self._budgets.reach)
@@ -50,6 +55,7 @@ class Completer:
             if not candidate:
                 anchor, max_prefill = self._prompt_cache.lookup(place), self._prompt_cache.max_prefill
                 self._prompt_cache.mark_prefilled(anchor, place)
+                self._corpus.follow(place)
                 generator = self._generator(anchor, place, self.settings.confidence, priority)
                 try:
                     candidate = await generator.likeliest(self._workspace.document(place.location.uri), max_prefill)
@@ -71,6 +77,7 @@ class Completer:
         await self.prefetcher.catch_up(place)
         anchor = self._prompt_cache.for_explicit_request(place, await self._builder.find_gently(place))
         self._prompt_cache.mark_prefilled(anchor, place)
+        await self.prefetcher.fill_corpus(place)
         generator = self._generator(anchor, place, 0, Priority.KEY)
         found: dict[str, Suggestion] = {}
         misses, decide = [], partial(policy.decide, place, ghost=ghost, explicit=True)

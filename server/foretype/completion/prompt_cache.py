@@ -17,6 +17,7 @@ from foretype.workspace.place import Place
 
 # Characters typed after an anchor. FIM models saw short middles in training, and the window has room for these.
 _MOST_TYPED = 500
+_LEAD = 300
 # Prompts that we remember as prefilled. Fewer than the engine's KV sequences, so that it still holds them all.
 _CACHED_PROMPTS = 4
 # The most seconds that a key waits for the sources of context to prepare.
@@ -44,6 +45,11 @@ class Anchor:
     above: str
     below: str
     frozen: Prompt
+
+    @property
+    def lead(self) -> str:
+        """The end of the text above the anchor, for the n-grams."""
+        return self.above[-_LEAD:]
 
     def typed(self, place: Place) -> str:
         """The text from the anchor to the cursor."""
@@ -89,7 +95,7 @@ class PromptCache:
     def __init__(self, builder: ContextBuilder, budgets: Budgets) -> None:
         self.builder, self.budgets = builder, budgets
         self._format, self._count = builder.format, builder.format.vocabulary.count
-        self._standard = builder.settings.layout == "standard"
+        self.is_standard = builder.settings.layout == "standard"
         # The prefilled anchors, the latest first, each with the text that was last sent from it.
         self._anchors: list[tuple[Anchor, str]] = []
 
@@ -101,7 +107,7 @@ class PromptCache:
     @property
     def max_prefill(self) -> int | None:
         """A key's prompt needs more tokens prefilled than this only if the engine has evicted what we remember."""
-        return int(2 * _WORTH_WAITING * self.budgets.first) if self._anchors and not self._standard else None
+        return int(2 * _WORTH_WAITING * self.budgets.first) if self._anchors and not self.is_standard else None
 
     def lookup(self, place: Place) -> Anchor:
         """The best prompt that a key can wait for. The cache does not change."""
@@ -154,18 +160,18 @@ class PromptCache:
         prompt = anchor.spelled(place)
         cached = max((Prefix.similarity(prompt, sent) for _, sent in self._anchors), default=0)
         # Whoever asks for the standard layout has chosen to wait.
-        uncached = 0 if self._standard else self._count((prompt[cached:],))
+        uncached = 0 if self.is_standard else self._count((prompt[cached:],))
         return uncached <= self.budgets.first * _WORTH_WAITING and self._growth(anchor) <= 2 * _GROWTH_TOKENS
 
     def _growth(self, anchor: Anchor) -> int:
         return self._count(anchor.frozen) - self.budgets.full
 
     def _drop(self, plan: PromptPlan, place: Place, at: At | None = None) -> Anchor:
-        return drop_anchor(plan, self._format, place, At.CURSOR if self._standard else at or self._at(plan))
+        return drop_anchor(plan, self._format, place, At.CURSOR if self.is_standard else at or self._at(plan))
 
     def _at(self, plan: PromptPlan) -> At:
         """The nearer the anchor is to the cursor, the more the prompt is like those that the model was trained on."""
-        if self._standard:
+        if self.is_standard:
             return At.CURSOR
         suffix = sum(wish.tokens for wish in plan.granted if wish.section is Section.BELOW)
         return At.LAST_PIECE if 0 < suffix <= self.budgets.unnoticed else At.LINE_START

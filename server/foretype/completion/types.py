@@ -22,6 +22,8 @@ class Candidate:
     goes_on: bool = False
     # The model was too unsure to finish the line.
     is_cut: bool = False
+    # A whole block that was written in a pause, however unsure the model was.
+    is_attempt: bool = False
     # Other ways to begin, for alternatives.
     forks: tuple[str, ...] = ()
 

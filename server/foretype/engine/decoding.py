@@ -7,14 +7,16 @@ worker and the remote engines drive the same one.
 import heapq
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foretype.engine.interface import Line, StopReason
+from foretype.engine.interface import Line, Observation, StopReason
+from foretype.engine.ngrams import Guide, evidence
 from foretype.engine.vocabulary import Tokens
 
 MAX_LINE_TOKENS = 96
@@ -77,6 +79,7 @@ class Lexicon:
         order = sorted(range(len(texts)), key=texts.__getitem__)
         self._sorted = [texts[token] for token in order]
         self._tokens = np.array(order)
+        self._ids = dict(zip(self._sorted, order, strict=True))
 
     def starting_with(self, text: bytes) -> NDArray[np.intp]:
         # No UTF-8 holds the byte FF.
@@ -85,6 +88,10 @@ class Lexicon:
     def shorter_starts_of(self, text: bytes) -> Iterator[int]:
         for length in range(1, len(text)):
             yield from self._between(text[:length], text[:length] + b"\0").tolist()
+
+    def longest_start_of(self, text: bytes) -> int | None:
+        lengths = reversed(range(1, len(text) + 1))
+        return next((self._ids[text[:length]] for length in lengths if text[:length] in self._ids), None)
 
     def _between(self, low: bytes, high: bytes) -> NDArray[np.intp]:
         return self._tokens[bisect_left(self._sorted, low) : bisect_left(self._sorted, high)]
@@ -106,7 +113,19 @@ class _Choice(NamedTuple):
             yield token, lexicon.texts[token][self.typed :], chance
 
 
-def decode_line(lexicon: Lexicon, prompt: Tokens, taken_back: Tokens, floor: float) -> Loop[Line]:
+@dataclass
+class _Option:
+    """One way to go on. Tokens that add the same text to the line, such as `)` and `)\\n`, are one option."""
+
+    token: int
+    chance: float = 0.0
+    # Its share of the n-gram's votes.
+    votes: float = 0.0
+
+
+def decode_line(
+    lexicon: Lexicon, prompt: Tokens, taken_back: Tokens, floor: float, guide: Guide | None = None
+) -> Loop[Line]:
     """Continue greedily through `taken_back`'s text, until the line ends or its probability falls under `floor`."""
     choice, agreement = yield from _heal(lexicon, prompt, taken_back)
     written, doubted, probability = b"", b"", 1.0
@@ -114,7 +133,7 @@ def decode_line(lexicon: Lexicon, prompt: Tokens, taken_back: Tokens, floor: flo
     starts = {0: probability}
     forks: dict[bytes, float] = {}
     while True:
-        (token, shown, chance), *rivals = _by_shown_text(choice, lexicon)
+        (token, shown, chance), *rivals = _likeliest(choice, lexicon, guide, written)
         for _, other, its_chance in rivals:
             if other.strip() and not other.startswith(shown or b"\n") and not shown.startswith(other):
                 forks[written + other] = probability * its_chance
@@ -133,7 +152,24 @@ def decode_line(lexicon: Lexicon, prompt: Tokens, taken_back: Tokens, floor: flo
     if unprintable and reason is not StopReason.ENDLESS:
         reason, doubted = StopReason.UNSURE, b""
     probability = starts[min(length for length in starts if length >= len(text.encode()))]
-    return Line(text, reason, doubted.decode(errors="replace"), agreement, _likeliest_forks(forks), probability)
+    lengths = {len(written[:length].decode(errors="ignore")): chance for length, chance in starts.items()}
+    known = tuple(start for start in lengths.items() if start[0] <= len(text))
+    return Line(text, reason, doubted.decode(errors="replace"), agreement, _likeliest_forks(forks), probability, known)
+
+
+def observe(lexicon: Lexicon, prompt: Tokens, truth: Tokens, guide: Guide) -> Loop[list[Observation]]:
+    """The odds at each token of `truth` that a user would type. Editors do the indenting."""
+    observations, texts = [], [lexicon.texts[token] for token in truth]
+    for at in range(len(truth)):
+        written, rest = b"".join(texts[:at]), _LINE_BREAK.split(b"".join(texts[at:]))[0]
+        if texts[at].strip() or not guide.is_in_indentation(written):
+            options, facts = _options((yield from _unconstrained(prompt + truth[:at])), lexicon, guide, written)
+            odds = (
+                (each.chance, each.votes, rest.startswith(shown) if shown else not rest)
+                for shown, each in options.items()
+            )
+            observations.append(Observation(tuple(odds), facts))
+    return observations
 
 
 def likely_keys(lexicon: Lexicon, prompt: Tokens, taken_back: Tokens) -> Loop[list[str]]:
@@ -207,15 +243,45 @@ def _narrowed(choice: _Choice, top: TopOdds) -> Loop[_Choice | None]:
     return choice._replace(candidates=np.array(list(named)), probabilities=probabilities)
 
 
-def _by_shown_text(choice: _Choice, lexicon: Lexicon) -> list[tuple[int, bytes, float]]:
-    """A few tokens, the text each adds to the line, and that text's probability: `)` and `)\\n` count as one."""
-    totals: dict[bytes, float] = defaultdict(float)
-    tokens: dict[bytes, int] = {}
+def _likeliest(
+    choice: _Choice, lexicon: Lexicon, guide: Guide | None, written: bytes
+) -> list[tuple[int, bytes, float]]:
+    """A few tokens, the text each adds to the line, and the chance that this text is right."""
+    options, facts = _options(choice, lexicon, guide, written)
+    share = guide.calibration.ngram_share(facts) if guide and facts else 0.0
+    mixed = {shown: (1 - share) * each.chance + share * each.votes for shown, each in options.items()}
+    best, *others = heapq.nlargest(_FORKS, mixed, key=mixed.__getitem__)
+    if guide and guide.calibration.tokens:
+        mixed[best] = guide.calibration.chance_of_being_right(mixed[best], options[best].votes)
+    else:
+        # Until a model is measured, an n-gram that it overrules is no reason to doubt it.
+        mixed[best] = max(mixed[best], options[best].chance)
+    return [(options[shown].token, shown, mixed[shown]) for shown in (best, *others)]
+
+
+def _options(
+    choice: _Choice, lexicon: Lexicon, guide: Guide | None, written: bytes
+) -> tuple[dict[bytes, _Option], tuple[float, ...]]:
+    """What the model and the n-gram would add to the line, and the evidence for the n-gram, if one matches."""
+    options: dict[bytes, _Option] = {}
     for token, added, chance in choice.likeliest(lexicon):
-        shown = _LINE_BREAK.split(added)[0]
-        totals[shown] += chance
-        tokens.setdefault(shown, token)
-    return [(tokens[shown], shown, totals[shown]) for shown in heapq.nlargest(_FORKS, totals, key=totals.__getitem__)]
+        options.setdefault(_LINE_BREAK.split(added)[0], _Option(token)).chance += chance
+    top = lexicon.texts[next(iter(options.values())).token]
+    # A marker ends the text where the suffix begins, of which n-grams know nothing. Nor do they know how to indent.
+    in_indentation = guide and guide.is_in_indentation(written)
+    if not guide or not (top[choice.typed :].strip() if in_indentation else top) or not (match := guide.match(written)):
+        return options, ()
+    lead = top[: max(choice.typed, len(top) - len(top.lstrip()) if in_indentation else 0)]
+    votes: Counter[int] = Counter()
+    for continuation, count in match.places:
+        token_id = lexicon.longest_start_of(lead + continuation)
+        if token_id is not None and len(lexicon.texts[token_id]) >= len(lead):
+            votes[token_id] += count
+    for token, count in votes.most_common():
+        shown = _LINE_BREAK.split(lexicon.texts[token][choice.typed :])[0]
+        options.setdefault(shown, _Option(token)).votes += count / votes.total()
+    unanimity = max(each.votes for each in options.values())
+    return options, evidence(match, unanimity, len(choice.tokens)) if votes else ()
 
 
 def _stop_reason(decoded: Tokens, last_text: bytes, typed: int) -> StopReason | None:

@@ -13,6 +13,8 @@ from foretype.engine.vocabulary import Vocabulary
 Prompt = tuple[int | str, ...]
 # The part of a window that is kept for what is typed and written after a prompt is chosen.
 HEADROOM = 1024
+# In text for the n-grams, this stands where text is left out. No source file has it.
+GAP = "\0"
 
 
 class EngineError(Exception):
@@ -52,6 +54,65 @@ class Line:
     forks: tuple[str, ...] = ()
     # The probability of `text`, given all that was typed. What stopped the line does not count.
     probability: float = 1.0
+    # The same for each start of `text` that ends with a token, by its length.
+    starts: tuple[tuple[int, float], ...] = ()
+
+    def probability_of(self, length: int) -> float:
+        """Of so many characters at the start of the text."""
+        return next((chance for known, chance in self.starts if known >= length), self.probability)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What was measured of a model on the user's code. The defaults trust n-grams little, and its odds fully."""
+
+    # A logistic function of an n-gram's evidence gives its share of the odds.
+    ngram_weights: tuple[float, float, float, float, float, float] = (-1.6, 1.0, 1.0, 0.3, 0.3, 0.7)
+    # A logistic function of the top token's log odds, 1, and its share of the votes says how often it is right.
+    reliability: tuple[float, float, float] = (1.0, 0.0, 0.0)
+    anchoring_hurts: bool = False
+    # How many tokens were observed, and how often the top one was right.
+    tokens: int = 0
+    right_alone: float = 0.0
+    right_with_ngrams: float = 0.0
+
+    def ngram_share(self, evidence: Sequence[float]) -> float:
+        return _logistic(self.ngram_weights, evidence)
+
+    def chance_of_being_right(self, chance: float, votes: float) -> float:
+        return _logistic(self.reliability, (logit(chance), 1, votes))
+
+
+def logit(chance: float) -> float:
+    return math.log((chance + 1e-4) / (max(1 - chance, 0) + 1e-4))
+
+
+def _logistic(weights: Sequence[float], inputs: Sequence[float]) -> float:
+    return (1 + math.tanh(sum(weight * each for weight, each in zip(weights, inputs, strict=True)) / 2)) / 2
+
+
+class Trial(NamedTuple):
+    """A prompt and its true continuation, from a file whose text for the n-grams is `own` meanwhile."""
+
+    prompt: Prompt
+    lead: str
+    truth: str
+    file: str
+    own: str
+
+
+class Observation(NamedTuple):
+    """The odds at one token of a known text."""
+
+    # For each way to go on: the model's probability, its share of the n-gram's votes, and whether it is right.
+    options: tuple[tuple[float, float, bool], ...]
+    # Empty where no n-gram matched.
+    evidence: tuple[float, ...]
+
+    @property
+    def on_the_truth(self) -> tuple[float, float]:
+        right = [option for option in self.options if option[2]]
+        return sum(option[0] for option in right), sum(option[1] for option in right)
 
 
 class Passage(NamedTuple):
@@ -150,15 +211,20 @@ class Engine(Protocol):
     def describe(self) -> Description: ...
 
     async def generate(
-        self, prompt: Prompt, confidence: float, priority: Priority = Priority.KEY, max_prefill: int | None = None
+        self,
+        prompt: Prompt,
+        confidence: float,
+        priority: Priority = Priority.KEY,
+        max_prefill: int | None = None,
+        lead: str = "",
     ) -> Line:
         """Finish the prompt's last line, stopping where its probability falls under `confidence`.
 
         Cancelling the caller stops the model's work. An engine that knows that it would first have to prefill more
-        than `max_prefill` tokens decodes nothing.
+        than `max_prefill` tokens decodes nothing. `lead` is the end of the file's text before the prompt's last part.
         """
 
-    async def anticipate(self, prompt: Prompt, confidence: float) -> None:
+    async def anticipate(self, prompt: Prompt, confidence: float, lead: str = "") -> None:
         """In the background, get ready to generate from this prompt, and from it with one more key typed."""
 
     async def prefill(self, prompt: Prompt) -> None:
@@ -169,6 +235,14 @@ class Engine(Protocol):
 
         A passage that was scored lately costs nothing, and a context that was read lately is not read again.
         """
+
+    def set_text(self, name: str, text: str) -> None:
+        """Give this client's n-grams a file's text, without indentation, or take it out. See `Ngrams.with_text`."""
+
+    def set_calibration(self, calibration: Calibration) -> None: ...
+
+    async def observe(self, trial: Trial) -> list[Observation]:
+        """In idle time, take the odds at each token of the truth."""
 
     async def failure(self) -> EngineError:
         """Wait until the engine can no longer be used, and say why."""

@@ -122,10 +122,11 @@ class Editor:
 
 @asynccontextmanager
 async def editor_for(
-    root: Path, settings: Mapping[str, object], server: Sequence[str] = SERVER
+    root: Path, settings: Mapping[str, object], server: Sequence[str] = SERVER, listens: bool = False
 ) -> AsyncIterator[Editor]:
-    """An editor on the project at `root`, once its model has loaded."""
-    capabilities = {"general": {"positionEncodings": ["utf-32"]}, "textDocument": {"inlineCompletion": {}}}
+    """An editor on the project at `root`, once its model has loaded. It `listens` for the status and refreshes."""
+    capabilities: Message = {"general": {"positionEncodings": ["utf-32"]}, "textDocument": {"inlineCompletion": {}}}
+    capabilities |= {"experimental": {"foretypeStatus": listens}}
     params: Message = {"processId": None, "rootUri": root.as_uri(), "capabilities": capabilities}
     async with Connection(server) as connection:
         await connection.request("initialize", params | {"initializationOptions": settings})

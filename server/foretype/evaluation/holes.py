@@ -23,7 +23,7 @@ _LONGEST_LINE = 120
 _BODY_EVERY = 4
 # The files that are read are enough for any sample, and keep a monorepo out of memory.
 _MOST_FILES = 2000
-_FUNCTION = re.compile(r"\s*(?!(?:\W*else|if|elif|for|while|switch|with|catch|except|class)\b).*\w\s*(<.*>)?\(.*\)")
+FUNCTION = re.compile(r"\s*(?!(?:\W*else|if|elif|for|while|switch|with|catch|except|class)\b).*\w\s*(<.*>)?\(.*\)")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def dig_holes(files: Mapping[str, str], count: int, seed: int) -> list[Hole]:
 
 def _end_of_body(lines: Sequence[str], start: int, language: Language) -> int:
     """The row after the function's body that begins at `start`, or `start` if none does."""
-    if not start or not _FUNCTION.match(header := lines[start - 1]):
+    if not start or not FUNCTION.match(header := lines[start - 1]):
         return start
     outside = (row for row in range(start, len(lines)) if lines[row].strip() and depth(lines[row]) <= depth(header))
     stop = next(outside, len(lines))

@@ -7,14 +7,19 @@ from pathlib import Path
 from typing import Literal
 
 from foretype import __version__
+from foretype.engine import calibration
 from foretype.engine.catalogue import HubModel, look_up
 from foretype.engine.hardware import gpu_backend
-from foretype.engine.interface import Description, EngineError
+from foretype.engine.interface import Calibration, Description, EngineError
 from foretype.engine.ipc.process import model_name
 from foretype.engine.opening import open_engine
 from foretype.install import SetupError, places
+from foretype.prompt.formats import Format
 from foretype.settings import Settings, SettingsError, config_file, user_settings
 from foretype.workspace.privacy.exclusion import Exclusions
+
+# Even the smallest models guess over half the tokens of code.
+_LEAST_RIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -75,9 +80,31 @@ def _model(model: Description, settings: Settings) -> Iterator[Finding]:
     yield _device(model, settings)
     speed = model.speed
     yield Finding("speed", "ok", f"Reads {speed.prefill:,.0f} tokens a second, and writes {speed.decode:,.0f}.")
+    if not model.remote:
+        yield from _calibration(calibration.load(model, Format(model.vocabulary, settings.format).name))
     # These name an unused GPU with the command that gets it used, and a model that is too slow here.
     yield from (Finding("advice", "warning", notice) for notice in model.notices)
     yield from (Finding("missing", "warning", lack) for lack in (model.remote.lacks if model.remote else ()))
+
+
+def _calibration(measured: Calibration) -> Iterator[Finding]:
+    if not measured.tokens:
+        yield Finding(
+            "accuracy", "ok", "Not measured yet. That happens in an editor, when you stop typing for a while."
+        )
+        return
+    weights, (slope, bias, votes) = ", ".join(f"{each:.2f}" for each in measured.ngram_weights), measured.reliability
+    text = (
+        f"Of {measured.tokens:,} tokens of your code, the model guessed {measured.right_alone:.0%}, and "
+        f"{measured.right_with_ngrams:.0%} with n-grams. Their weights are {weights}; "
+        f"its odds count with slope {slope:.2f}, bias {bias:.2f} and {votes:.2f} for their votes."
+    )
+    yield Finding("accuracy", "ok", text)
+    if measured.right_alone < _LEAST_RIGHT:
+        advice = "That is so few that the prompt format is probably wrong. Set `format`, or choose a model for code."
+        yield Finding("format", "warning", advice)
+    if measured.anchoring_hurts:
+        yield Finding("layout", "warning", "This model needs the standard layout, which is slower, and is given that.")
 
 
 def _device(model: Description, settings: Settings) -> Finding:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from textwrap import dedent
 
 from tree_sitter import Node
 
@@ -66,6 +67,21 @@ def block_around(language: Language, above: Sequence[str], inner: str, below: Se
         return None
     closed = depth(following) == depth(above[first]) and leaves_block(following, language)
     return Block(language, indent(above[first]) + above[last].lstrip(), closed)
+
+
+def is_well_formed(language: Language, above: Sequence[str], lines: Sequence[str]) -> bool:
+    """Whether these are whole statements, and more than comments. The last line may close the block around them."""
+    closes = depth(lines[-1]) < depth(lines[0])
+    body = lines[:-1] if closes else lines
+    text = dedent("\n".join((*body, "")))
+    if not _has_statements(language, body) or balance(text, language).opened or block_under(language, body, ()):
+        return False
+    if not (grammar := language.grammar):
+        return True
+    # Members and fields parse only under their header.
+    header = first_filled(line for line in reversed(above) if depth(line) < depth(lines[0]))
+    under_header = (dedent("\n".join((header, *body, indent(header) + end, ""))) for end in grammar.closers)
+    return any(not grammar.parse(source.encode()).has_error for source in (text, *under_header))
 
 
 def _has_statements(language: Language, lines: Sequence[str]) -> bool:

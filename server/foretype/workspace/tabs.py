@@ -53,6 +53,7 @@ class Workspace:
         # The open documents that git ignores or may ignore, by URI, each with a reason.
         self._ignored: dict[str, str] = {}
         self._review_due = 0.0
+        self._opens_and_closes = 0
         self.change_folders(folder_uris, ())
 
     @property
@@ -63,6 +64,11 @@ class Workspace:
     @property
     def latest(self) -> str | None:
         return next(reversed(self._tabs), None)
+
+    @property
+    def access(self) -> object:
+        """A value that changes whenever a file may have been opened, closed or barred from being context."""
+        return self._opens_and_closes, self.exclusions.revision, self._ids_off, tuple(self._ignored)
 
     def document(self, uri: str) -> Document | None:
         return None if self.exclusion(uri) else self._tabs.get(uri)
@@ -165,6 +171,7 @@ class Workspace:
             self._dropped[uri] = reason
 
     def close(self, uri: str) -> None:
+        self._opens_and_closes += 1
         self._dropped.pop(uri, None)
         self._language_ids.pop(uri, None)
         self._ignored.pop(uri, None)

@@ -17,6 +17,9 @@ local offers, shown, complete = {}, nil, false
 --- Several events report one key, and it gets one request.
 ---@type foretype.Place?
 local followed
+--- Where the user last dismissed a suggestion.
+---@type foretype.Place?
+local dismissed
 local cancel = function() end
 --- Whether the request in progress is the user's own, which only the user may overtake.
 local by_hand = false
@@ -110,9 +113,11 @@ function M.follow_afresh()
   end
 end
 
---- The server has more lines for the suggestion on screen.
+--- The server has more lines for the suggestion on screen, or a block where it had nothing.
 function M.lengthen()
-  if remainder() and not by_hand then
+  local is_wanted = remainder()
+    or (is_typing() and not config.options.manual and not vim.deep_equal(dismissed, offer.here()))
+  if is_wanted and not by_hand then
     request(AUTOMATIC, take_unasked)
   end
 end
@@ -158,7 +163,7 @@ end
 function M.dismiss()
   local was_visible = M.is_visible()
   cancel()
-  offers, followed, by_hand = {}, offer.here(), false
+  offers, followed, dismissed, by_hand = {}, offer.here(), offer.here(), false
   redraw()
   return was_visible
 end

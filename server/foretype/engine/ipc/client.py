@@ -12,16 +12,19 @@ from msgspec import structs
 
 from foretype.engine.catalogue import HubModel, look_up
 from foretype.engine.interface import (
+    Calibration,
     Description,
     EngineError,
     EngineLost,
     EngineResting,
     Line,
+    Observation,
     Passage,
     Priority,
     Progress,
     Prompt,
     Scores,
+    Trial,
 )
 from foretype.engine.ipc import protocol as m
 from foretype.engine.ipc.process import address_of, kill, launch, log_file, model_name
@@ -41,7 +44,7 @@ class SharedEngine:
         self.channel: m.Channel[m.Reply] = m.Channel(m.Reply, self._receive, self._lose)
         self._address, self._join, self._on_progress = address, join, on_progress
         self._ids = itertools.count()
-        self._waiting: dict[int, asyncio.Future[m.Result]] = {}
+        self._waiting: dict[int, asyncio.Future[object]] = {}
         self._description: Description | None = None
         self._end: asyncio.Future[EngineError] = asyncio.Future()
         self._has_spoken = False
@@ -60,12 +63,17 @@ class SharedEngine:
         return self._description
 
     async def generate(
-        self, prompt: Prompt, confidence: float, priority: Priority = Priority.KEY, max_prefill: int | None = None
+        self,
+        prompt: Prompt,
+        confidence: float,
+        priority: Priority = Priority.KEY,
+        max_prefill: int | None = None,
+        lead: str = "",
     ) -> Line:
-        return cast(Line, await self._ask(m.Generate(next(self._ids), prompt, confidence, priority, max_prefill)))
+        return cast(Line, await self._ask(m.Generate(next(self._ids), prompt, confidence, priority, max_prefill, lead)))
 
-    async def anticipate(self, prompt: Prompt, confidence: float) -> None:
-        await self._ask(m.Anticipate(next(self._ids), prompt, confidence))
+    async def anticipate(self, prompt: Prompt, confidence: float, lead: str = "") -> None:
+        await self._ask(m.Anticipate(next(self._ids), prompt, confidence, lead))
 
     async def prefill(self, prompt: Prompt) -> None:
         await self._ask(m.Prefill(next(self._ids), prompt))
@@ -73,10 +81,19 @@ class SharedEngine:
     async def score(self, passages: Sequence[Passage], priority: Priority = Priority.BULK) -> list[Scores]:
         return cast(list[Scores], await self._ask(m.Score(next(self._ids), tuple(passages), priority)))
 
+    def set_text(self, name: str, text: str) -> None:
+        self.channel.send(m.SetText(name, text))
+
+    def set_calibration(self, calibration: Calibration) -> None:
+        self.channel.send(m.SetCalibration(calibration))
+
+    async def observe(self, trial: Trial) -> list[Observation]:
+        return cast(list[Observation], await self._ask(m.Observe(next(self._ids), trial)))
+
     async def failure(self) -> EngineError:
         return await asyncio.shield(self._end)
 
-    async def _ask(self, request: m.Join | m.Job) -> m.Result:
+    async def _ask(self, request: m.Join | m.Job) -> object:
         if self._end.done():
             raise self._end.result().with_traceback(None)
         self.channel.send(request)
@@ -98,14 +115,14 @@ class SharedEngine:
             case m.Loaded(description, load):
                 self._description = _with_notice(description, load.differences(self._join.load))
                 self._answer(m.Join.id, None)
-            case m.Done(id, result):
+            case m.Done(id, result) | m.Observed(id, result):
                 self._answer(id, result)
             case m.Resting():
                 self._finish(EngineResting())
             case m.Failed(reason, passing):
                 self._finish(EngineLost(reason) if passing else EngineError(reason))
 
-    def _answer(self, id: int, result: m.Result) -> None:
+    def _answer(self, id: int, result: object) -> None:
         if (future := self._waiting.get(id)) and not future.done():
             future.set_result(result)
 

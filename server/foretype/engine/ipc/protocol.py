@@ -9,12 +9,22 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from msgspec import Struct, msgpack
 
-from foretype.engine.interface import Description, Line, Passage, Priority, Progress, Prompt, Scores
+from foretype.engine.interface import (
+    Calibration,
+    Description,
+    Line,
+    Observation,
+    Passage,
+    Priority,
+    Progress,
+    Prompt,
+    Scores,
+    Trial,
+)
 from foretype.settings import Settings
 
 # The largest prompt that every engine has room for.
 USUAL_PROMPT_TOKENS = 2048
-Result = Line | list[Scores] | None
 _HEADER_BYTES = 4
 Incoming = TypeVar("Incoming")
 
@@ -53,12 +63,14 @@ class Generate(Struct, tag=True):
     confidence: float
     priority: Priority
     max_prefill: int | None
+    lead: str
 
 
 class Anticipate(Struct, tag=True):
     id: int
     prompt: Prompt
     confidence: float
+    lead: str
     priority: ClassVar = Priority.NEXT_KEY
 
 
@@ -74,6 +86,21 @@ class Score(Struct, tag=True):
     priority: Priority
 
 
+class Observe(Struct, tag=True):
+    id: int
+    trial: Trial
+    priority: ClassVar = Priority.IDLE
+
+
+class SetText(Struct, tag=True):
+    name: str
+    text: str
+
+
+class SetCalibration(Struct, tag=True):
+    calibration: Calibration
+
+
 class Cancel(Struct, tag=True):
     id: int
 
@@ -87,9 +114,14 @@ class Loaded(Struct, tag=True):
     load: Load
 
 
+class Observed(Struct, tag=True):
+    id: int
+    result: list[Observation]
+
+
 class Done(Struct, tag=True):
     id: int
-    result: Result
+    result: Line | list[Scores] | None
 
 
 class Working(Struct, tag=True):
@@ -108,9 +140,9 @@ class Failed(Struct, tag=True):
     passing: bool
 
 
-Job = Generate | Anticipate | Prefill | Score
-Request = Join | Job | Cancel
-Reply = Loading | Loaded | Done | Working | Resting | Failed
+Job = Generate | Anticipate | Prefill | Score | Observe
+Request = Join | Job | Cancel | SetText | SetCalibration
+Reply = Loading | Loaded | Done | Observed | Working | Resting | Failed
 
 
 class Channel(asyncio.Protocol, Generic[Incoming]):

@@ -3,24 +3,29 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 
 from cachetools import LRUCache
 
 from foretype.engine.decoding import MAX_LINE_TOKENS, Lexicon, decode_line, drive_async
 from foretype.engine.interface import (
+    Calibration,
     Description,
     Engine,
     EngineError,
     EngineLost,
     Line,
+    Observation,
     Passage,
     Priority,
     Progress,
     Prompt,
     Scores,
     StopReason,
+    Trial,
 )
+from foretype.engine.ngrams import Guide
 from foretype.engine.remote.api import Api, choose, listed_models
 from foretype.engine.remote.gate import Claim, RequestGate
 from foretype.engine.remote.http_client import HttpClient, NotFound, Refused
@@ -82,6 +87,7 @@ class RemoteEngine:
         self._longest_prompt = api.window - MAX_LINE_TOKENS - MOST_DECODED
         self._failure: asyncio.Future[EngineError] = asyncio.Future()
         self._lines_asked = 0
+        self._guide = Guide()
         self._prefilling: asyncio.Task[None] | None = None
 
     async def aclose(self) -> None:
@@ -92,7 +98,12 @@ class RemoteEngine:
         return self._description
 
     async def generate(
-        self, prompt: Prompt, confidence: float, priority: Priority = Priority.KEY, max_prefill: int | None = None
+        self,
+        prompt: Prompt,
+        confidence: float,
+        priority: Priority = Priority.KEY,
+        max_prefill: int | None = None,
+        lead: str = "",
     ) -> Line:
         """What a server's cache holds is never known, so `max_prefill` counts for nothing."""
         self._lines_asked += 1
@@ -102,12 +113,12 @@ class RemoteEngine:
             settled, taken_back = await self._tokens(prompt)
             if len(settled) + len(taken_back) > self._longest_prompt:
                 return Line("", StopReason.ENDLESS)
-            loop = decode_line(self._lexicon, settled, taken_back, confidence)
+            loop = decode_line(self._lexicon, settled, taken_back, confidence, self._guide.at(prompt, lead))
             return await drive_async(loop, partial(self._predictions.odds, settled=len(settled), claim=claim))
 
-    async def anticipate(self, prompt: Prompt, confidence: float) -> None:
+    async def anticipate(self, prompt: Prompt, confidence: float, lead: str = "") -> None:
         """Guessing at the next key too would multiply the load on a server that others share."""
-        await self.generate(prompt, confidence, Priority.NEXT_KEY)
+        await self.generate(prompt, confidence, Priority.NEXT_KEY, lead=lead)
 
     async def prefill(self, prompt: Prompt) -> None:
         """Returns as prefill begins, in a pause. A server may keep only one prompt, so keys must use this one."""
@@ -121,6 +132,15 @@ class RemoteEngine:
     async def score(self, passages: Sequence[Passage], priority: Priority = Priority.BULK) -> list[Scores]:
         with self._working(priority) as claim:
             return [await self._scorer.score(passage, claim) for passage in passages]
+
+    def set_text(self, name: str, text: str) -> None:
+        self._guide = self._guide.with_text(name, text)
+
+    def set_calibration(self, calibration: Calibration) -> None:
+        self._guide = replace(self._guide, calibration=calibration)
+
+    async def observe(self, trial: Trial) -> list[Observation]:
+        raise EngineError("A server is not calibrated: its spare time may be someone else's.")
 
     async def failure(self) -> EngineError:
         return await asyncio.shield(self._failure)

@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Thread
@@ -17,6 +18,7 @@ from filelock import FileLock, Timeout
 from foretype.engine.interface import EngineError, EngineLost, Progress
 from foretype.engine.ipc import protocol as m
 from foretype.engine.ipc.process import log_file
+from foretype.engine.ngrams import Guide
 from foretype.engine.worker.scheduler import Forget, Interrupted, Scheduler
 
 if TYPE_CHECKING:
@@ -34,6 +36,8 @@ class ModelThread(Thread):
         self.load, self._scheduler, self._report = load, scheduler, report
         self._model: Model | None = None
         self._runs = 0
+        # Each client's n-grams and calibration. The service's thread replaces them.
+        self.guides: dict[int, Guide] = {}
 
     @property
     def steps(self) -> int:
@@ -65,20 +69,24 @@ class ModelThread(Thread):
 
     def _work(self, model: "Model") -> None:
         job, context = self._scheduler.next()
-        result: m.Result = None
+        guide = self.guides.get(context.client, Guide())
+        reply: m.Reply = m.Done(job.id, None)
         match job:
             case m.Generate():
-                result = model.generate(job.prompt, job.confidence, context, job.max_prefill)
+                guide = guide.at(job.prompt, job.lead)
+                reply = m.Done(job.id, model.generate(job.prompt, job.confidence, context, job.max_prefill, guide))
             case m.Anticipate():
-                model.anticipate(job.prompt, job.confidence, context)
+                model.anticipate(job.prompt, job.confidence, context, guide.at(job.prompt, job.lead))
             case m.Prefill():
                 model.prefill(job.prompt, context)
             case m.Score():
-                result = model.scorer.score(job.passages, context)
+                reply = m.Done(job.id, model.scorer.score(job.passages, context))
+            case m.Observe():
+                reply = m.Observed(job.id, model.observe(job.trial, context, guide))
             case Forget():
                 model.kv_cache.forget(context.client)
         self._scheduler.remove(context.client, job.id)
-        self._report(m.Done(job.id, result), context.client)
+        self._report(reply, context.client)
 
     def _tell_all(self, reply: m.Reply) -> None:
         self._report(reply, None)
@@ -148,6 +156,8 @@ class Service:
                 self._join(client, request)
             case m.Cancel(id):
                 self._scheduler.remove(client, id)
+            case m.SetText() | m.SetCalibration():
+                self._steer(client, request)
             case _:
                 self._scheduler.add(client, request)
         self._stirred.set()
@@ -164,7 +174,17 @@ class Service:
             self._end(m.Resting())
         self._channels[client].send(self._state)
 
+    def _steer(self, client: int, request: m.SetText | m.SetCalibration) -> None:
+        guides = self._thread.guides if self._thread else {}
+        guide = guides.get(client, Guide())
+        if isinstance(request, m.SetText):
+            guides[client] = guide.with_text(request.name, request.text)
+        else:
+            guides[client] = replace(guide, calibration=request.calibration)
+
     def _leave(self, client: int) -> None:
+        if self._thread:
+            self._thread.guides.pop(client, None)
         del self._channels[client]
         if self._joins.pop(client, None):
             self._scheduler.dismiss(client)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,9 +10,10 @@ import llama_cpp as llama
 
 from foretype.engine import hardware
 from foretype.engine.catalogue import look_up, smaller_model
-from foretype.engine.decoding import MAX_LINE_TOKENS, Lexicon, decode_line, drive, likely_keys
-from foretype.engine.interface import Description, Line, Progress, Prompt, Speed, StopReason
+from foretype.engine.decoding import MAX_LINE_TOKENS, Lexicon, decode_line, drive, likely_keys, observe
+from foretype.engine.interface import Description, Line, Observation, Progress, Prompt, Speed, StopReason, Trial
 from foretype.engine.ipc.protocol import Load
+from foretype.engine.ngrams import Guide
 from foretype.engine.worker.batch import Batcher
 from foretype.engine.worker.kv_cache import KvCache
 from foretype.engine.worker.loading import LlamaHandles, open_model, rolls_back, uses_gpu
@@ -45,23 +47,44 @@ class Model:
         version = _version(self._path)
         return version != self._loaded_version if version else if_missing
 
-    def generate(self, prompt: Prompt, confidence: float, job: JobContext, max_prefill: int | None = None) -> Line:
+    def generate(
+        self,
+        prompt: Prompt,
+        confidence: float,
+        job: JobContext,
+        max_prefill: int | None = None,
+        guide: Guide | None = None,
+    ) -> Line:
         settled, taken_back = self.tokenizer.tokens(prompt)
         if len(settled) + max(len(taken_back), MAX_LINE_TOKENS) > self.description.window:
             return Line("", StopReason.ENDLESS)
         if max_prefill is not None and self.kv_cache.uncached(settled) > max_prefill:
             return Line("", StopReason.UNCACHED)
         predict = partial(self.kv_cache.predict, settled=len(settled), job=job)
-        return drive(decode_line(self._lexicon, settled, taken_back, confidence), predict)
+        return drive(decode_line(self._lexicon, settled, taken_back, confidence, guide), predict)
 
-    def anticipate(self, prompt: Prompt, confidence: float, job: JobContext) -> None:
+    def anticipate(self, prompt: Prompt, confidence: float, job: JobContext, guide: Guide | None = None) -> None:
         # Where guesses cannot be taken back, they would push out what the next key needs.
-        if not self._rolls_back or self.generate(prompt, confidence, job).stop_reason is StopReason.ENDLESS:
+        if (
+            not self._rolls_back
+            or self.generate(prompt, confidence, job, guide=guide).stop_reason is StopReason.ENDLESS
+        ):
             return
         settled, taken_back = self.tokenizer.tokens(prompt)
         predict = partial(self.kv_cache.predict, settled=len(settled), job=job)
         for key in drive(likely_keys(self._lexicon, settled, taken_back), predict):
-            self.generate((*prompt[:-1], f"{prompt[-1]}{key}"), confidence, job)
+            further = guide and replace(guide, before=guide.before + key.encode())
+            self.generate((*prompt[:-1], f"{prompt[-1]}{key}"), confidence, job, guide=further)
+
+    def observe(self, trial: Trial, job: JobContext, guide: Guide) -> list[Observation]:
+        settled, taken_back = self.tokenizer.tokens(trial.prompt)
+        typed = b"".join(self._lexicon.texts[token] for token in taken_back)
+        truth = self.tokenizer.text_tokens(typed.decode(errors="ignore") + trial.truth)
+        if len(settled + truth) > self.description.window:
+            return []
+        guide = guide.with_text(trial.file, "").with_text("", trial.own).at(trial.prompt, trial.lead)
+        loop = observe(self._lexicon, settled, truth, replace(guide, before=guide.before.removesuffix(typed)))
+        return drive(loop, partial(self.kv_cache.predict, settled=len(settled), job=job))
 
     def prefill(self, prompt: Prompt, job: JobContext) -> None:
         settled, _ = self.tokenizer.tokens(prompt)

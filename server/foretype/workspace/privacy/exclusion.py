@@ -85,6 +85,8 @@ class Exclusions:
         self._relative: _Patterns | None = None
         self._absolute: _Patterns | None = None
         self._folders: dict[str, _Folder] = {}
+        # Goes up whenever a reason may have changed.
+        self.revision = 0
         self.reason = lru_cache(_REASONS_KEPT)(self._reason)
 
     @classmethod
@@ -99,11 +101,11 @@ class Exclusions:
         """Raises `SettingsError` for a bad pattern, and then nothing changes."""
         self._relative = _Patterns(patterns, _SETTING) if patterns else None
         self._absolute = _Patterns(absolute, _SETTING) if (absolute := list(_absolute_forms(patterns))) else None
-        self.reason.cache_clear()
+        self._changed()
 
     def set_projects(self, folder_uris: Iterable[str]) -> None:
         self.roots = {f"{alias.rstrip('/')}/" for uri in folder_uris for alias in aliases_of(uri)}
-        self.reason.cache_clear()
+        self._changed()
 
     def of(self, aliases: Iterable[str]) -> str:
         """Why a file is excluded under any of its names, if it is."""
@@ -122,8 +124,12 @@ class Exclusions:
         """Read the folder's settings, if they are new or have changed."""
         if (known := self._folders.get(folder)) and known.stamp != stamp_of(folder + _PROJECT_FILE):
             del self._folders[folder]
-            self.reason.cache_clear()
+            self._changed()
         self._folder(folder)
+
+    def _changed(self) -> None:
+        self.reason.cache_clear()
+        self.revision += 1
 
     def _reason(self, path: str) -> str:
         if not path.endswith("/") and is_secret(PurePosixPath(path)):

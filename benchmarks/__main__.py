@@ -3,32 +3,47 @@
 import argparse
 import asyncio
 
-from benchmarks import batches, engines, overhead, remote, sharing, standins
+from benchmarks import adaptation, batches, engines, overhead, pauses, remote, sharing, standins
 from benchmarks.chart import draw_waits
 from benchmarks.projects import PROJECTS
-from benchmarks.race import ours, race
+from benchmarks.race import calibrate, ours, race
 from benchmarks.rivals import CopilotRecipe, InfillFirstToken, LlamaVim, starter
 from foretype.engine.catalogue import CATALOGUE
 from foretype.evaluation.replay import Typist
 from foretype.evaluation.scores import figures, figures_table, paired_intervals, table
 
 TINY = CATALOGUE["tiny"].path
+# Another install of Foretype, if one is named.
+EARLIER = {}
 
 
 async def typing(projects, places):
     starters = {
         "Foretype": ours(TINY),
+        **EARLIER,
         "llama.vim": starter(LlamaVim, TINY),
-        "Copilot's recipe": starter(CopilotRecipe, TINY),
     }
     scored = await race(starters, projects, places, Typist())
     draw_waits(scored, standins.BUILD / "waits.png")
     return compared(scored)
 
 
+async def recipe(projects, places):
+    starters = {"Foretype": ours(TINY), "Copilot's recipe": starter(CopilotRecipe, TINY)}
+    return compared(await race(starters, projects, max(places // 3, 1), Typist()))
+
+
+async def blocks(projects, places):
+    return await pauses.report(TINY, projects, places * 2)
+
+
+async def adapting(projects, places):
+    return await adaptation.report(TINY, projects, max(places // 2, 1))
+
+
 async def arrival(projects, places):
     """Few first replies hold a suggestion, so this part visits many places and types next to nothing."""
-    starters = {"Foretype": ours(TINY), "llama.vim": starter(LlamaVim, TINY)}
+    starters = {"Foretype": ours(TINY), **EARLIER, "llama.vim": starter(LlamaVim, TINY)}
     return compared(await race(starters, projects, places * 3, Typist(seed=3), keys=1), only="first")
 
 
@@ -86,13 +101,33 @@ def compared(scored, only=""):
 
 
 PARTS = {
-    part.__name__: part for part in (typing, arrival, human, infill, editors, typists, idle, served, own, engine, batch)
+    part.__name__: part
+    for part in (
+        typing,
+        arrival,
+        recipe,
+        blocks,
+        adapting,
+        human,
+        infill,
+        editors,
+        typists,
+        idle,
+        served,
+        own,
+        engine,
+        batch,
+    )
 }
 
 parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", default=list(PARTS), help=", ".join(PARTS))
 parser.add_argument("--projects", choices=PROJECTS, default="reporting")
 parser.add_argument("--places", type=int, default=6, help="in each project")
+parser.add_argument("--against", metavar="PROGRAM", help="another install's `foretype`, to race it too")
 options = parser.parse_args()
+if options.against:
+    EARLIER["Earlier"] = ours(TINY, (options.against, "serve"))
+asyncio.run(calibrate(ours(TINY), TINY))
 for name in options.parts:
     print(f"## {name}\n\n{asyncio.run(PARTS[name](PROJECTS[options.projects], options.places))}\n", flush=True)

@@ -1,5 +1,6 @@
 """Foretype over LSP and its rivals on llama-server, through one replay."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -7,15 +8,33 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from benchmarks.projects import Project
+from benchmarks.projects import PROJECTS, Project
+from foretype.engine import calibration
+from foretype.engine.opening import open_engine
+from foretype.evaluation.connection import SERVER
 from foretype.evaluation.editor import editor_for
-from foretype.evaluation.holes import dig_holes, read_project
+from foretype.evaluation.holes import copy_of, dig_holes, read_project
 from foretype.evaluation.replay import Typist
 from foretype.evaluation.scores import Scored
+from foretype.prompt.formats import Format
+from foretype.settings import Settings
 
 
-def ours(model: Path) -> Callable:
-    return partial(editor_for, settings={"model": str(model)})
+def ours(model: Path, server: Sequence[str] = SERVER) -> Callable:
+    return partial(editor_for, settings={"model": str(model)}, server=server)
+
+
+async def calibrate(start: Callable, model: Path) -> None:
+    """As on the user's first day: an editor is left idle in one of the tuning projects, until the model is measured."""
+    files = read_project(PROJECTS["tuning"][0].fetch(), seed=0)
+    with copy_of(files) as root:
+        # The editor comes first, so that the engine is the one that its server starts.
+        async with start(root) as editor, open_engine(Settings(model=str(model))) as engine:
+            await editor.ask(await editor.arrive(dig_holes(files, 1, seed=0)[0]))
+            while not calibration.load(
+                described := engine.describe(), Format(described.vocabulary, "auto").name
+            ).tokens:
+                await asyncio.sleep(1)
 
 
 async def race(

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from benchmarks.projects import PROJECTS
 from benchmarks.quality import infilling, scale
+from benchmarks.quality import libraries as library_names
 from benchmarks.quality.context import compared, without
 from benchmarks.quality.cursors import after_renames, anywhere, before_foreign_names, in_notebooks
+from benchmarks.quality.installed import INSTALLED
 from benchmarks.race import race
 from foretype.cli.loading import loaded
 from foretype.evaluation.editor import editor_for
@@ -41,6 +43,11 @@ async def sources(options, settings):
     return "\n\n".join(tables)
 
 
+async def libraries(options, settings):
+    async with loaded(settings) as engine:
+        return await library_names.report(engine, INSTALLED[options.projects], settings)
+
+
 async def eagerness(options, settings):
     starters = {
         f"confidence={value}": partial(editor_for, settings={"model": settings.model, "confidence": value})
@@ -68,7 +75,7 @@ async def _compare(options, scenes, count, setups):
         return await compared(engine, cursors, setups)
 
 
-PARTS = {part.__name__: part for part in (recipe, sources, eagerness, index, humaneval)}
+PARTS = {part.__name__: part for part in (recipe, sources, libraries, eagerness, index, humaneval)}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
 parser.add_argument("parts", nargs="+", choices=PARTS, metavar="PART", help=", ".join(PARTS))

@@ -2,13 +2,14 @@
 
 import random
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 
 from foretype.evaluation.holes import Hole, dig_holes
 from foretype.syntax.languages import identify
-from foretype.syntax.outline import Definition, outline, parts
+from foretype.syntax.outline import Definition, Outline, outline, parts
 from foretype.workspace.postings import WORD
 
 
@@ -23,6 +24,8 @@ class Cursor:
     edited: tuple[tuple[str, str], ...] = ()
     # If the file is a notebook, its cells before the one in `hole`.
     cells: tuple[str, ...] = ()
+    # Where the files are already, with the libraries that they use.
+    root: Path | None = None
 
     @property
     def truth(self) -> str:
@@ -101,6 +104,14 @@ def defined_names(files: Mapping[str, str]) -> dict[str, dict[str, int]]:
     for path, text in files.items():
         lines, grammar = text.split("\n"), identify("", path).grammar
         for rows in parts(lines) if grammar else ():
-            for definition in outline(grammar, lines[rows.start : rows.stop]).definitions:
+            for definition in _finished(outline(grammar, lines[rows.start : rows.stop])).definitions:
                 note(definition, path, rows.start)
     return homes
+
+
+def _finished(steps: Generator[None, None, Outline]) -> Outline:
+    try:
+        while True:
+            next(steps)
+    except StopIteration as finished:
+        return finished.value

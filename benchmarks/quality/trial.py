@@ -1,6 +1,7 @@
 """Puts cursors to the real pipeline, as explicit requests for one line."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,9 +36,8 @@ async def outcomes(engine: Engine, cursors: Sequence[Cursor], settings: Settings
 async def scenes(
     engine: Engine, cursors: Sequence[Cursor], settings: Settings
 ) -> AsyncIterator[tuple[Cursor, Completer, Place]]:
-    projects: dict[int, Mapping[str, str]] = {id(cursor.files): cursor.files for cursor in cursors}
-    for files in projects.values():
-        with copy_of(files) as root:
+    for files, folder in {id(cursor.files): (cursor.files, cursor.root) for cursor in cursors}.values():
+        with nullcontext(folder) if folder else copy_of(files) as root:
             workspace = Workspace([root.as_uri()])
             completer = Completer(Indexer(workspace), engine, settings)
             for cursor in (cursor for cursor in cursors if cursor.files is files):

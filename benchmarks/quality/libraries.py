@@ -12,6 +12,7 @@ from foretype.engine.interface import Engine
 from foretype.evaluation.holes import dig_holes, read_project
 from foretype.evaluation.scores import table
 from foretype.settings import Settings
+from foretype.syntax.languages import identify
 from foretype.workspace.postings import WORD
 
 # Of each project: the lines that are drawn, and the most cursors that are kept for each kind of name.
@@ -20,8 +21,7 @@ _LINES, _CURSORS = 1200, 120
 
 def before_library_names(installed: Installed) -> list[Cursor]:
     """At any character of a line, where the rest of it uses a name that an installed library defines."""
-    root, choose = installed.install(), random.Random(0)
-    holes = dig_holes(files := read_project(root, seed=0), _LINES, seed=0)
+    holes, choose = dig_holes(files := _sources(installed), _LINES, seed=0), random.Random(0)
     judged = installed.library_names([(hole.path, hole.before.count("\n")) for hole in holes])
     cursors = []
     for hole, used in zip(holes, judged, strict=True):
@@ -29,13 +29,19 @@ def before_library_names(installed: Installed) -> list[Cursor]:
         typed = replace(hole, before=hole.before + hole.text[:column], text=hole.text[column:])
         start = len(typed.before.rpartition("\n")[2])
         if names := frozenset(name for name, end in used if end > start and WORD.fullmatch(name)):
-            cursors.append(Cursor(files, typed, names, root=root))
+            cursors.append(Cursor(files, typed, names, root=installed.root))
     return cursors[:_CURSORS]
 
 
 def before_own_names(installed: Installed) -> list[Cursor]:
-    cursors = anywhere(read_project(root := installed.install(), seed=0), 2 * _CURSORS, seed=0)
-    return [replace(cursor, root=root) for cursor in cursors if cursor.names][:_CURSORS]
+    cursors = anywhere(_sources(installed), 2 * _CURSORS, seed=0)
+    return [replace(cursor, root=installed.root) for cursor in cursors if cursor.names][:_CURSORS]
+
+
+def _sources(installed: Installed) -> dict[str, str]:
+    """The files in the project's own language. Some ship another's scripts too."""
+    files, language = read_project(installed.install(), seed=0), installed.project.language.lower()
+    return {path: text for path, text in files.items() if identify("", path).name.startswith(language)}
 
 
 async def report(engine: Engine, projects: Iterable[Installed], settings: Settings) -> str:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from foretype.syntax.languages import LANGUAGES, identify
 from foretype.syntax.outline import outline
-from tests.on_disk import Folder
+from tests.on_disk import Folder, write
 
 PYTHON = (
     "class Config(Base):\n    port: int\n\n    def reload(self, force):\n        self.stamp = now()\n        inside()\n"
@@ -156,3 +156,94 @@ async def test_an_index_file_may_pass_on_many_modules(tmp_path):
     files = {f"lib/m{n}.ts": SCRIPT if n == 19 else "export const a = 1\n" for n in range(20)}
     files["lib/index.ts"] = "".join(f"export * from './m{n}'\n" for n in range(20))
     assert shows_config(await prompt(tmp_path, files | {"a.ts": "import { Config } from './lib'\nConfig.▮"}))
+
+
+def uses_config(module):
+    return f"import {{ Config as C2 }} from '{module}'\nconst c = new C2()\nc.▮"
+
+
+@pytest.mark.parametrize(
+    ("module", "files"),
+    [
+        ("#c", {"tsconfig.json": '// A "comment"\n{"compilerOptions": {"paths": {"#c": ["./lib/conf/src"],},},}'}),
+        ("$/src", {"jsconfig.json": '{"compilerOptions": {"baseUrl": "lib", "paths": {"*": [], "$/*": ["conf/*"]}}}'}),
+        ("conf/src", {"tsconfig.json": '{"compilerOptions": {"baseUrl": "lib"}}'}),
+        (
+            "@c/src",
+            {
+                "app/tsconfig.json": '{"extends": "../base/all"}',
+                "base/all.json": '{"compilerOptions": {"paths": {"@c/*": ["../lib/conf/*"]}}}',
+            },
+        ),
+        (
+            "c",
+            {
+                "tsconfig.json": '{"references": [{"path": "./tsconfig.app.json"}]}',
+                "tsconfig.app.json": '{"compilerOptions": {"paths": {"c": ["./lib/conf/src/index.ts"]}}}',
+            },
+        ),
+        ("#lib/conf", {"package.json": '{"imports": {"#lib/*": "./lib/*/src/index.js"}}'}),
+        ("@shop/conf", {"package.json": '{"workspaces": ["lib/*"]}'}),
+        ("@shop/conf", {"pnpm-workspace.yaml": "packages:\n  - 'lib/**'\n"}),
+    ],
+)
+async def test_a_manifest_says_where_an_import_leads(tmp_path, module, files):
+    library = {
+        "lib/conf/package.json": '{"name": "@shop/conf", "main": "dist/index.js"}',
+        "lib/conf/src/index.ts": SCRIPT,
+    }
+    assert shows_config(await prompt(tmp_path, files | library | {"app/a.ts": uses_config(module)}))
+
+
+async def test_a_linked_workspace_package_is_the_projects_own(tmp_path):
+    write(tmp_path, {"node_modules/a": "", "any/package.json": '{"types": "./dist/c.d.ts"}', "any/src/c.ts": SCRIPT})
+    (tmp_path / "node_modules/conf").symlink_to(tmp_path / "any")
+    assert shows_config(await prompt(tmp_path, {"a.ts": uses_config("conf")}))
+
+
+async def test_a_go_modules_root_is_a_package(tmp_path):
+    text = 'package main\nimport "x.io/go-conf/v2"\nfunc f(c *conf.Config) {\n\tc.▮\n}'
+    assert shows_config(await prompt(tmp_path, {"go.mod": "module x.io/go-conf/v2\n", "c.go": GO, "cmd/a.go": text}))
+
+
+@pytest.mark.parametrize(
+    "component", ["export function Card(props: CardProps) {}", "export const Card: FC<CardProps> = (props) => {}"]
+)
+async def test_a_component_brings_its_props(tmp_path, component):
+    files = {
+        "a.tsx": "import { Card } from './card'\nconst a = <Card\n  ▮",
+        "card.tsx": f"import {{ CardProps }} from './types'\n{component}\n",
+        "types.ts": "export interface CardProps {\n  elevation: number\n}\n",
+    }
+    assert "elevation: number" in await prompt(tmp_path, files)
+
+
+@pytest.mark.parametrize("home", ["", ".venv/lib/python3.12/site-packages/"])
+async def test_a_method_is_inherited_over_many_levels(tmp_path, home):
+    files = {
+        f"m{n}.py": f"import m{n + 1}\n\nclass C{n}(m{n + 1}.C{n + 1}):\n    def own_{n}(self): ...\n" for n in range(9)
+    }
+    files[f"{home}m9.py"] = "class C9:\n    def eldest(self): ...\n"
+    text = "from m0 import C0\n\nclass Mine(C0):\n    def f(self):\n        self.eld▮"
+    assert "def eldest(self)" in await prompt(tmp_path, files | {"a.py": text})
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_code"),
+    [
+        ("a.py", "print('no Config here')\n▮", False),
+        ("a.py", 'print("Config ▮")', False),
+        ("a.py", 'text = """\nA Config\nof Config ▮\n"""', False),
+        ("a.py", 'text = """\nA Config\n"""\n▮\nprint("Config")', False),
+        ("a.ts", "const a = `\n  Config\n`\n▮", False),
+        ("a.py", 'def f():\n    """\n' + "    Long.\n" * 200 + '    """\n\ndef g():\n    Config\n    ▮', True),
+        ("a.ts", "/* it's\n a ` */\nConfig\n▮", True),
+        ("a.py", "print(f'{Config}')\n▮", True),
+        ("a.py", "print('it', Config, 'is')\n▮", True),
+        ("a.py", "def f(c: 'Config'):\n    c.▮", True),
+        ("a.ts", "const a = `${Config}`\n▮", True),
+        ("a.py", "total = ▮\nprint(Config)", True),
+    ],
+)
+async def test_only_a_word_in_code_has_a_definition(tmp_path, name, text, is_code):
+    assert ("reload" in await prompt(tmp_path, {name: text, "b.py": PYTHON, "b.ts": SCRIPT})) == is_code

@@ -144,3 +144,16 @@ async def test_a_row_that_the_index_finds_is_read_without_its_secret(tmp_path):
     files = {"a.py": "parcel = weigh(crate, api_key)\n▮", "b.py": after_weighing(f'api_key = "{key}"')}
     assert "# api_key = " in (found := await Folder(tmp_path, files).prompt())
     assert key not in found
+
+
+@pytest.mark.parametrize("query", ["SELECT ▮\nFROM invoices;\n", "SELECT ▮ FROM invoices;\n"])
+@pytest.mark.parametrize("source", ["project", "tabs"])
+async def test_the_text_after_the_cursor_helps_to_choose(tmp_path, query, source):
+    names = [*(f"table_{n}" for n in range(40)), "invoices", *(f"table_{n}" for n in range(40, 80))]
+    schema = "".join(
+        f"CREATE TABLE {name} (\n" + "".join(f"  {name}_{n} int,\n" for n in range(6)) + ");\n\n" for name in names
+    )
+    folder = Folder(tmp_path, {"schema.sql": schema, "report.sql": query}, sources=(source,))
+    if source == "tabs":
+        folder.workspace.open_file(tmp_path / "schema.sql")
+    assert "invoices_5 int" in await folder.prompt()

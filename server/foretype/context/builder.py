@@ -10,10 +10,11 @@ from foretype.compression.ranking import Judge
 from foretype.context import quoting
 from foretype.context.inputs import Found, PromptInputs, Source
 from foretype.context.reranking import Reranking
-from foretype.context.sources import surroundings
+from foretype.context.sources import libraries, surroundings
 from foretype.context.sources.cells import EarlierCells
 from foretype.context.sources.definitions import Definitions
 from foretype.context.sources.edits import RecentEdits
+from foretype.context.sources.lookup import Outlines
 from foretype.context.sources.project import ProjectWindows
 from foretype.context.sources.tabs import SimilarSnippets
 from foretype.prompt.formats import Format
@@ -21,13 +22,24 @@ from foretype.prompt.wishes import Section, Wish, grant
 from foretype.settings import Settings
 from foretype.workspace.excerpt import Excerpt
 from foretype.workspace.index import Index, Indexer
+from foretype.workspace.packages import LibraryFile
 from foretype.workspace.paths import Location
 from foretype.workspace.place import Place
 
 # A plan stops serving once the cursor is nearer than this to its first line.
 _FEWEST_LINES_ABOVE = 12
 # The share of the budget that each source may claim, in the order that they claim.
-SHARES = {"cells": 0.4, "edits": 0.12, "definitions": 0.15, "project": 0.5, "tabs": 0.35}
+SHARES = {
+    "cells": 0.4,
+    "edits": 0.12,
+    "definitions": 0.15,
+    "imports": 0.1,
+    "libraries": 0.12,
+    "project": 0.5,
+    "tabs": 0.35,
+}
+# The sources that the setting `sources` knows by another's name.
+_PART_OF = {"imports": "definitions", "libraries": "definitions"}
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,8 @@ class PromptPlan:
         # A similar tab changes with every line typed, and the project's windows include the tabs' own.
         if "project" in best:
             best.pop("tabs", None)
+        # The likeliest import changes with every word typed, which is not worth a prefill.
+        best.pop("imports", None)
         shown = {line for excerpt in self.excerpts for _, line in excerpt.lines}
         return all(excerpt.lines[0][1] in shown for excerpt in best.values())
 
@@ -116,7 +130,7 @@ class ContextBuilder:
 
     def is_true(self, plan: PromptPlan) -> bool:
         """Whether the project still has the text that was taken from it for the plan."""
-        return all(map(self._project.still_has, plan.excerpts))
+        return all(map(self._still_has, plan.excerpts))
 
     def serves(self, plan: PromptPlan, place: Place) -> bool:
         """Whether the plan covers the cursor, and nothing has happened that would call for another."""
@@ -137,9 +151,9 @@ class ContextBuilder:
 
     def select(self, place: Place, budget: int, found: Found) -> PromptPlan:
         """The excerpts may have been found a few keys ago."""
-        inputs, still_has = PromptInputs(place, self.format, budget), self._project.still_has
+        inputs = PromptInputs(place, self.format, budget)
         own = tuple(surroundings.wishes(inputs))
-        current = {name: filter(still_has, found[name]) for name in self._shares if name in found}
+        current = {name: filter(self._still_has, found[name]) for name in self._shares if name in found}
         return _plan(inputs, (*own, *quoting.wishes(inputs, current, self._shares, own)), self.tabs(place))
 
     async def rerank(self, place: Place, budget: int, judge: Judge) -> Found:
@@ -149,10 +163,15 @@ class ContextBuilder:
         reranking = Reranking(judge, lambda text: self.format.vocabulary.count((text,)), place, budget)
         return await reranking.of(found, document, self.select(place, budget, found).first_line)
 
+    def _still_has(self, excerpt: Excerpt) -> bool:
+        if isinstance(excerpt.document, LibraryFile):
+            return excerpt.document.is_current(self._workspace)
+        return self._project.still_has(excerpt)
+
     def _gather(self, place: Place, found: Found, deadline: float) -> Iterator[None]:
         # The last source is the quickest to prepare.
         for name, source in reversed(self._sources.items()):
-            for _ in source.prepare(place):
+            for _ in () if source.is_slow and deadline < inf else source.prepare(place):
                 if time.monotonic() > deadline:
                     break
                 yield
@@ -163,15 +182,19 @@ class ContextBuilder:
 
 
 def recipe(index: Index, settings: Settings) -> tuple[dict[str, Source], dict[str, float]]:
-    workspace = index.project.workspace
+    workspace, outlines = index.project.workspace, Outlines(index)
     if settings.recipe == "copilot":
-        return {"tabs": SimilarSnippets(workspace, 60, query_lines=60, per_tab=1, most=4)}, {"tabs": 0.5}
+        return {"tabs": SimilarSnippets(workspace, 60, query_lines=60, query_lines_below=0, per_tab=1, most=4)}, {
+            "tabs": 0.5
+        }
     sources: dict[str, Source] = {
         "cells": EarlierCells(workspace),
         "edits": RecentEdits(workspace),
-        "definitions": Definitions(index),
+        "definitions": Definitions(outlines),
+        "imports": libraries.SlowSource(outlines, libraries.imports),
+        "libraries": libraries.SlowSource(outlines, libraries.signatures),
         "project": ProjectWindows(index),
         "tabs": SimilarSnippets(workspace, settings.snippet_lines),
     }
-    chosen = [name for name in SHARES if name in settings.sources and settings.snippet_lines]
+    chosen = [name for name in SHARES if _PART_OF.get(name, name) in settings.sources and settings.snippet_lines]
     return {name: sources[name] for name in chosen}, SHARES

@@ -28,6 +28,9 @@ class PromptInputs:
 
 
 class Source(Protocol):
+    # A key does not wait for a slow source to prepare.
+    is_slow: bool = False
+
     def prepare(self, place: Place) -> Iterator[None]:
         """Do the slow work, about a millisecond a step. It is safe to stop after any step."""
         return iter(())

@@ -1,4 +1,4 @@
-"""The snippets of other tabs that are most like the code before the cursor, by Jaccard similarity."""
+"""The snippets of other tabs that are most like the code around the cursor, by Jaccard similarity."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -37,6 +37,8 @@ class SimilarSnippets(Source):
     workspace: Workspace
     max_lines: int
     query_lines: int = 10
+    # The rest of the cursor's line is the first of these.
+    query_lines_below: int = 4
     per_tab: int = 2
     most: int = 6
     # One scan more than there are neighbours is kept, for the tab that is being typed in.
@@ -52,7 +54,8 @@ class SimilarSnippets(Source):
                 yield
 
     def excerpts(self, place: Place) -> Iterator[Excerpt]:
-        query = Query(place.text_from(place.line - self.query_lines)[-PAGE_CHARACTERS:])
+        below = "\n".join((place.after, *place.below)[: self.query_lines_below])[: PAGE_CHARACTERS // 4]
+        query = Query(f"{place.text_from(place.line - self.query_lines)[-PAGE_CHARACTERS:]}\n{below}")
         scans = self._current(self.workspace.neighbours(place.location.uri))
         snippets = [snippet for scan in scans for snippet in scan.best(query, self.per_tab)]
         for _, tab, rows in sorted(snippets, key=itemgetter(0), reverse=True)[: self.most]:

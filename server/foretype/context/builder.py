@@ -184,9 +184,8 @@ class ContextBuilder:
 def recipe(index: Index, settings: Settings) -> tuple[dict[str, Source], dict[str, float]]:
     workspace, outlines = index.project.workspace, Outlines(index)
     if settings.recipe == "copilot":
-        return {"tabs": SimilarSnippets(workspace, 60, query_lines=60, query_lines_below=0, per_tab=1, most=4)}, {
-            "tabs": 0.5
-        }
+        tabs = SimilarSnippets(workspace, 60, query_lines=60, query_lines_below=0, per_tab=1, most=4)
+        return {"tabs": tabs}, {"tabs": 0.5}
     sources: dict[str, Source] = {
         "cells": EarlierCells(workspace),
         "edits": RecentEdits(workspace),

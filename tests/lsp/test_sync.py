@@ -73,6 +73,10 @@ class Expecting(list):
     def __bool__(self):
         return True
 
+    @property
+    def prefetcher(self):
+        return self
+
     def expect(self, uri, *, typing):
         self.append(typing)
 

@@ -24,7 +24,7 @@ async def typing(projects, places):
         "llama.vim": starter(LlamaVim, TINY),
     }
     scored = await race(starters, projects, places, Typist())
-    draw_waits(scored, standins.BUILD / "waits.png")
+    draw_waits({name: takes for name, takes in scored.items() if name not in EARLIER}, standins.BUILD / "waits.png")
     return compared(scored)
 
 

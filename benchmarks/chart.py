@@ -12,7 +12,7 @@ from foretype.evaluation.scores import Scored
 def draw_waits(scored: dict[str, list[Scored]], path: Path) -> None:
     figure = Figure(figsize=(7.5, 3.4), layout="constrained")
     axes = figure.subplots()
-    for (name, takes), colour in zip(scored.items(), ("#0b6bcb", "#d9730d", "#777777"), strict=True):
+    for (name, takes), colour in zip(scored.items(), ("#0b6bcb", "#d9730d"), strict=True):
         waits = np.concatenate([take.waits for take in takes])
         axes.ecdf(waits.clip(0.5), label=f"{name}: mean {waits.mean():.1f} ms", color=colour, linewidth=2)
     axes.set(xscale="log", xlim=(0.5, 2000), xlabel="Wait (ms)", ylabel="Keys answered by then")

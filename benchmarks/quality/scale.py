@@ -14,14 +14,19 @@ import psutil
 
 from benchmarks import standins
 from benchmarks.overhead import INSTANT
+from foretype.context.builder import ContextBuilder
+from foretype.context.corpus import Corpus
 from foretype.context.sources.project import ProjectWindows
 from foretype.evaluation.editor import editor_for, steady_keys
-from foretype.evaluation.holes import dig_holes, read_project
+from foretype.evaluation.holes import Hole, dig_holes, read_project
 from foretype.evaluation.scores import table
+from foretype.prompt.formats import Format
+from foretype.settings import Settings
 from foretype.workspace.document import Position
 from foretype.workspace.files import source_files
 from foretype.workspace.index import Indexer
 from foretype.workspace.tabs import Workspace
+from tests.scripted import ScriptedEngine
 
 _KEYS = 100
 
@@ -85,6 +90,27 @@ def _index_alone(root: Path) -> dict[str, str]:
         "Time to index (s)": f"{seconds:.1f}",
         "Memory that it takes (MB)": f"{megabytes:.0f}",
         "A lookup, median and p95 of 200 (ms)": "{:.1f} and {:.1f}".format(*np.percentile(lookups, [50, 95])),
+        **_ngrams(indexer, root / "site-packages-0", holes),
+    }
+
+
+def _ngrams(indexer: Indexer, folder: Path, holes: list[Hole]) -> dict[str, str]:
+    """The memory of all the text that they take at one place, and the time of the search that each token needs."""
+    engine, process, workspace = ScriptedEngine(), psutil.Process(), indexer.workspace
+    corpus = Corpus(engine, ContextBuilder(indexer, Settings(), Format(engine.describe().vocabulary, "auto")))
+    workspace.open(uri := (folder / holes[0].path).as_uri(), "", holes[0].before + holes[0].after)
+    place, before = workspace.place(uri, Position(holes[0].before.count("\n"), 0), reach=300), process.memory_info().rss
+    corpus.follow(place)
+    list(corpus.fill(place))
+    searches = []
+    for hole in holes:
+        typed = (hole.before + hole.text[: len(hole.text) // 2]).encode()
+        started = time.perf_counter()
+        engine.guide.match(typed)
+        searches.append((time.perf_counter() - started) * 1000)
+    return {
+        "Memory that the n-grams add (MB)": f"{(process.memory_info().rss - before) / 1e6:.0f}",
+        "Their search for a token, median and p95 (ms)": "{:.2f} and {:.2f}".format(*np.percentile(searches, [50, 95])),
     }
 
 

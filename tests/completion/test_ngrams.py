@@ -46,7 +46,7 @@ def test_they_go_on_from_a_half_typed_word():
 
 
 def test_they_match_across_a_line_end_at_any_depth():
-    assert line("open(door)\nclose(door)\n", "        open(door)\n        ", likes=b"x")[0] == "close(door)"
+    assert line("open(door)\nclose(door)\n", "        open(door)\n        ", likes=b"x")[0].startswith("close(door)")
 
 
 def test_the_longest_match_wins():
@@ -55,6 +55,10 @@ def test_the_longest_match_wins():
 
 def test_by_default_a_sure_model_outweighs_a_short_match():
     assert line("a = b\n", "a = ", likes=b"\n", weights=Calibration())[0] == ""
+
+
+def test_a_line_left_half_typed_elsewhere_does_not_end_this_one():
+    assert line("size = door.\n", "size = door.", likes=b"w")[0].startswith("w")
 
 
 async def continuations(typist, before):

@@ -274,6 +274,9 @@ def _options(
     lead = top[: max(choice.typed, len(top) - len(top.lstrip()) if in_indentation else 0)]
     votes: Counter[int] = Counter()
     for continuation, count in match.places:
+        # A line may have been left half typed elsewhere, so it ends this one only if the model thinks that possible.
+        if continuation.startswith(b"\n") and b"" not in options:
+            continue
         token_id = lexicon.longest_start_of(lead + continuation)
         if token_id is not None and len(lexicon.texts[token_id]) >= len(lead):
             votes[token_id] += count

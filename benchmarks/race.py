@@ -44,8 +44,11 @@ async def race(
     scored: dict[str, list[Scored]] = {name: [] for name in starters}
     for project in projects:
         files = read_project(project.fetch(), typist.seed)
-        holes = [replace(hole, text=hole.text[:keys]) for hole in dig_holes(files, places, typist.seed)]
+        holes = dig_holes(files, places, typist.seed)
+        typed = [replace(hole, text=hole.text[:keys]) for hole in holes]
         for name, start in starters.items():
-            bar = tqdm(holes, f"{project.package}, {name}", unit="place", disable=None)
-            scored[name] += [Scored(take) async for take in typist.replay(files, bar, start)]
+            bar = tqdm(typed, f"{project.package}, {name}", unit="place", disable=None)
+            takes = [take async for take in typist.replay(files, bar, start)]
+            # A suggestion is judged by all that is missing, however little of it was typed.
+            scored[name] += [Scored(replace(take, hole=hole)) for take, hole in zip(takes, holes, strict=True)]
     return scored

@@ -35,8 +35,10 @@ def large_project(count: int) -> Path:
     """Python's library and the installed packages, over again until there are enough files."""
     root = standins.BUILD / "projects" / f"{count}-files"
     if not root.exists():
-        folders = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib")]
-        files = [(folder, path) for folder in folders for path in source_files(folder) if path.endswith(".py")]
+        stdlib, packages = (Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib"))
+        files = [(stdlib, path) for path in source_files(stdlib) if path.endswith(".py")]
+        # Git ignores the virtual environment, so it has no source files by Foretype's rules.
+        files += [(packages, path.relative_to(packages)) for path in sorted(packages.rglob("*.py"))]
         for number, (folder, path) in zip(range(count), itertools.cycle(files)):
             copy = root / f"{folder.name}-{number // len(files)}" / path
             copy.parent.mkdir(parents=True, exist_ok=True)

@@ -121,6 +121,8 @@ def test_ngrams_lose_their_weight_beside_a_model_that_is_always_right():
     seen, evidence = observations(model_is_right=1, sure=0.9, ngram_is_right=0)
     fitted = calibration.fitted(seen)
     assert fitted.ngram_share(evidence) < 0.02 < 0.3 < Calibration().ngram_share(evidence)
+    # Nor does far stronger evidence than it has seen give them any.
+    assert fitted.ngram_share((1.0, 9.0, 0.0, 9.0, 1.0, 1.0)) < 1e-6
     assert fitted.chance_of_being_right(0.9, 0) > 0.97
 
 

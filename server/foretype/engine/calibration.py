@@ -18,6 +18,8 @@ _FORMAT = 1
 # How firmly the fit holds to the defaults, as the precision of a normal prior on each number.
 _PRIOR = 1.0
 _ROUNDS = 25
+# The n-grams' weights for a model that they made right no more often. Even a small share could overrule it.
+_NO_SAY = (-20.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 # The anchored layout is given up only if it loses so many nats a token, beyond doubt.
 _CLEARLY_WORSE = 0.25
 
@@ -41,13 +43,15 @@ def fitted(observations: Sequence[Observation]) -> Calibration:
             credit = share * ngrams / (share * ngrams + (1 - share) * model + 1e-9)
             weights = _newton_step(evidence, credit, weights, prior)
         calibration = replace(default, ngram_weights=tuple(weights.tolist()))
+    alone = np.mean([max(each.options)[2] for each in observations])
+    if matched and np.mean([_top(each, calibration)[2] for each in observations]) <= alone:
+        calibration = replace(default, ngram_weights=_NO_SAY)
     tops = [_top(each, calibration) for each in observations]
     inputs = np.array([(logit(chance), 1, votes) for chance, votes, _ in tops])
     right = np.array([is_right for _, _, is_right in tops], np.float64)
     weights = prior = np.array(default.reliability)
     for _ in range(_ROUNDS):
         weights = _newton_step(inputs, right, weights, prior)
-    alone = np.mean([max(each.options)[2] for each in observations])
     return replace(
         calibration,
         reliability=tuple(weights.tolist()),

@@ -35,7 +35,7 @@ def large_project(count: int) -> Path:
     """Python's library and the installed packages, over again until there are enough files."""
     root = standins.BUILD / "projects" / f"{count}-files"
     if not root.exists():
-        stdlib, packages = (Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib"))
+        stdlib, packages = Path(sysconfig.get_path("stdlib")), Path(np.__file__).parents[1]
         files = [(stdlib, path) for path in source_files(stdlib) if path.endswith(".py")]
         # Git ignores the virtual environment, so it has no source files by Foretype's rules.
         files += [(packages, path.relative_to(packages)) for path in sorted(packages.rglob("*.py"))]

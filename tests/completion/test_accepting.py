@@ -203,3 +203,13 @@ async def test_a_generated_line_comes_back_as_it_was(name):
         assert trip.outcome is not Outcome.WRONG, (line, trip)
         outcomes[trip.outcome] += 1
     assert outcomes[Outcome.RIGHT] >= 57
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("a.hs", 'parse text = read $ "[" ++ text ++ "]" :: [Int]'), ("A.java", 'return "(" + x + ", " + y + ")";')],
+)
+async def test_brackets_in_strings_stay_in_them_word_by_word(name, line):
+    trips = [await round_trip(name, [line], 0, column) for column in range(last_column(line) + 1)]
+    assert [trip for trip in trips if trip.outcome is Outcome.WRONG] == []
+    assert sum(trip.outcome is Outcome.NONE for trip in trips) < 5

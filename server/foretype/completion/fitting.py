@@ -31,7 +31,7 @@ def is_closers(rest: str) -> bool:
 def fit(candidate: Candidate, place: Place) -> Suggestion | None:
     """None unless some of the candidate can be accepted with each closer of the buffer still closing its opener."""
     text, rest = candidate.text, place.after.rstrip()
-    if not is_closers(rest):
+    if not is_closers(rest) or _has_a_string(rest, place):
         return _suggestion(candidate, place, _up_to_the_rest(candidate, rest, place), "", [])
     if _PLAIN.fullmatch(text):
         return _suggestion(candidate, place, text, "", [])
@@ -61,6 +61,13 @@ def is_closed_below(text: str, place: Place) -> bool:
 
 def _balance(text: str, place: Place, after: str = "") -> Balance:
     return place.nesting.balance(text, place.before, after)
+
+
+def _has_a_string(rest: str, place: Place) -> bool:
+    """Whether what looks like closers, such as `")"`, begins with a whole string of its own."""
+    return rest.startswith(("'", '"', "`")) and any(
+        closer.opener and closer.opener.offset == 0 for closer in _balance(rest, place).closers
+    )
 
 
 def _attempts(text: str, place: Place) -> Iterator[str]:
@@ -158,7 +165,11 @@ def _join(text: str, rest: str, place: Place) -> tuple[str, list[int]] | None:
             return text + kept, stops + [len(text) + each.end() for each in re.finditer(r"\S", kept)]
     # An editor also closes what is no opener to the lexer, such as a quote in a regular expression.
     if stops := _in_order(wanted, {each.start(): each[0] for each in re.finditer(r"\\.|.", text)}):
-        unclosed = _balance(text, place).unclosed
+        balance = _balance(text, place)
+        # In `"[▮]"`, text that ends the string before the `]` would leave that outside it, if accepted in part.
+        if any(each.text in "\"'`" and each.text in rest and each.stop < stops[0] for each in balance.closed):
+            return None
+        unclosed = balance.unclosed
         is_complete = not any(each.offset >= -len(place.before) and each.closer in rest for each in unclosed)
         return (text, stops) if is_complete else None
     balance = _balance(text, place, rest)

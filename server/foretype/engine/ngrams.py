@@ -1,7 +1,7 @@
 """The project's n-grams: what followed the last few words wherever else they stand. Asking costs no model time.
 
 Text is matched as bytes, so a half-typed word matches like any other, and without indentation, so depth makes no
-difference. Python's own substring search needs no index, and takes about half a millisecond for a megabyte.
+difference. Python's own substring search needs no index, and takes under a millisecond for a megabyte.
 """
 
 import math
